@@ -1,4 +1,4 @@
-"""A host with no stores, who can referee honestly or cheat, and signs whatever comes of it."""
+"""Plays a match through `decide` and `evolve` with no stores, and writes its record, honest or forged."""
 
 import hashlib
 import json
@@ -20,12 +20,19 @@ from turnlog.domain.record.signing import SigningKey
 
 KEY = SigningKey(b"k" * 32)
 OTHER_KEY = SigningKey(b"o" * 32)
-NAMES = ("Ada", "Zoë", "李雷", "Dev")
+NAMES = ("Ada", "Zoë", "李雷", "Dev", "Eve", "Femi")
 
 
 class Host:
-    def __init__(self, game="shape-up", seats=3, *, seed=0, entropy=True, rounds=3, **terms):
-        self.random, self.now = Random(seed), 1_800_000_000_000
+    """Seat `n` belongs to the player `pn`, and `p0` created the match.
+
+    Each command comes `step_ms` after the last, and returns the version of its first event.
+    """
+
+    def __init__(
+        self, game="shape-up", seats=3, *, seed=0, entropy=True, rounds=3, start=True, step_ms=1000, **terms
+    ):
+        self.random, self.now, self.step_ms = Random(seed), 1_800_000_000_000, step_ms
         self.seeds, self.texts = {}, []
         self.names = {f"p{seat}": NAMES[seat] for seat in range(seats)}
         options = {"max_rounds": rounds} | ({"quick_setup": True} if game == "shape-up" else {})
@@ -34,8 +41,13 @@ class Host:
             "m_test", Terms(game=game, seats=seats, **given), self.new_seed(), "p0", self.now
         )
         self.match = replay(self.entries)
-        for seat in range(seats):
-            self.send(f"p{seat}", cmd.Join(f"p{seat}", entropy_hash(f"entropy {seat}") if entropy else None))
+        for seat in range(seats if start else 0):
+            self.join(seat, entropy and f"entropy {seat}")
+
+    @property
+    def seat(self):
+        """The seat that must act."""
+        return self.match.to_act[0]
 
     def new_seed(self):
         seed = self.random.randbytes(32)
@@ -45,20 +57,29 @@ class Host:
     def recall(self, version):
         return replay(self.entries[:version])
 
-    def send(self, by, command, *, chance=None, after=1000):
-        """Returns the version of the command's first event. With `chance`, the host picks the dice."""
-        self.now += after
+    def send(self, by, command, *, chance=None, after=None):
+        """With `chance`, the host picks the dice."""
+        self.now += self.step_ms if after is None else after
         first, seed = self.match.version + 1, self.seeds[self.match.commitment]
         for entry in decide(self.match, command, Context(by, self.now, seed, self.recall, chance)):
             self.match = evolve(self.match, entry, self.recall)
             self.entries.append(entry)
         return first
 
-    def move(self, **more):
-        match = self.match
-        seat = match.to_act[0]
-        action = self.random.choice(match.game.legal_actions(match.play, seat))
-        return self.send(f"p{seat}", cmd.Act(msgspec.to_builtins(action), match.version), **more)
+    def types_from(self, version):
+        return [entry.envelope.type for entry in self.entries[version - 1 :]]
+
+    def join(self, seat, entropy=None):
+        player, table = f"p{seat}", self.match.terms.table
+        given = entropy_hash(entropy) if entropy else None
+        return self.send(player, cmd.Join(player, given, None, table and table.entrants[seat]))
+
+    def legal(self):
+        return msgspec.to_builtins(list(self.match.game.legal_actions(self.match.play, self.seat)))
+
+    def move(self, action=None, **more):
+        action = action or self.random.choice(self.legal())
+        return self.send(f"p{self.seat}", cmd.Act(action, self.match.version), **more)
 
     def play(self, moves=10_000):
         for _ in range(moves):
@@ -78,8 +99,9 @@ class Host:
         self.texts.append(Text(salt.hex(), reason))
         return salted_hash(salt, reason)
 
-    def dispute(self, seat=0, reason="That was not my move."):
-        return self.send(f"p{seat}", cmd.Dispute("d_1", self.match.version, self.say(reason)))
+    def dispute(self, seat=0, reason="That was not my move.", version=None):
+        dispute_id = f"d_{1 + self.types_from(1).count('dispute-raised')}"
+        return self.send(f"p{seat}", cmd.Dispute(dispute_id, version or self.match.version, self.say(reason)))
 
     def rule(self, ruling, reason="As I saw it.", by=ADMIN, authority="admin", **more):
         if ruling == "rewind" and self.match.revealed:
@@ -90,6 +112,9 @@ class Host:
 
     def time_out(self):
         return self.send(SERVER, cmd.JudgeDeadline(), after=self.match.deadline + 1 - self.now)
+
+    def time_left(self, seat):
+        return self.match.clocks.seats[seat].left(self.match.terms.time_control)
 
     def version_of(self, event_type):
         return next(e.envelope.version for e in self.entries if e.envelope.type == event_type)
@@ -106,6 +131,11 @@ class Host:
     def forged(self, change):
         """The record after `change` has edited its list of envelopes, hashed and signed all over again."""
         return write_record(rechained(self.entries, change), self.names, self.texts, KEY, self.now)
+
+
+def plain_match(game="bump-it-up", seats=2, **more):
+    """A match with the game's default options, in which time passes only when the test says so."""
+    return Host(game, seats, **{"options": {}, "step_ms": 0} | more)
 
 
 def rechained(entries, change):

@@ -1,14 +1,14 @@
 import hmac
 from collections import Counter
 
-from tests.support.table import Table
+from tests.support.host import plain_match
 from turnlog.domain.chance import FairChance, block, chance_key, derive
 
 KEY = chance_key(bytes(32), "m_test", ["aa", None])
 
 
-def draws_of(table):
-    return [draw for entry in table.entries if entry.envelope.cause for draw in entry.envelope.cause.draws]
+def draws_of(host):
+    return [draw for entry in host.entries if entry.envelope.cause for draw in entry.envelope.cause.draws]
 
 
 def test_the_key_mixes_the_seed_the_match_and_each_seat_in_order():
@@ -39,17 +39,17 @@ def test_a_bound_past_one_byte_reaches_all_its_values():
 
 
 def test_the_last_seats_entropy_changes_the_draws():
-    tables = [Table(start=False) for _ in range(3)]
-    for table, entropy in zip(tables, ("one", "one", "two"), strict=True):
-        table.join(0)
-        table.join(1, entropy)
-    assert draws_of(tables[0]) == draws_of(tables[1]) != draws_of(tables[2])
+    hosts = [plain_match(start=False) for _ in range(3)]
+    for host, entropy in zip(hosts, ("one", "one", "two"), strict=True):
+        host.join(0, "entropy 0")
+        host.join(1, entropy)
+    assert draws_of(hosts[0]) == draws_of(hosts[1]) != draws_of(hosts[2])
 
 
 def test_every_draw_of_a_match_follows_from_its_seed_and_counter():
-    table = Table("shape-up", 3, options={"max_rounds": 5})
-    table.finish()
-    match, draws = table.match, draws_of(table)
-    key = chance_key(table.seeds[match.commitment], match.id, match.entropy)
+    host = plain_match("shape-up", 3, options={"max_rounds": 5})
+    host.play()
+    match, draws = host.match, draws_of(host)
+    key = chance_key(host.seeds[match.commitment], match.id, match.entropy)
     assert len(draws) == match.counter > 30
     assert draws == [(bound, derive(key, counter, bound)) for counter, (bound, _) in enumerate(draws)]
