@@ -1,12 +1,18 @@
-"""What a game offers the engine. Every method is pure, and every state is immutable."""
+"""The interface between a game and the engine: `Rules` is required, and `Game` adds the optional parts.
+
+Every method is pure, and every state is immutable.
+"""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from inspect import cleandoc
+from typing import Annotated, Any, Protocol, TypeVar, cast
 
-from msgspec import Struct
+import msgspec
+from msgspec import Meta, Struct
 
 from turnlog.domain.chain import Event
 from turnlog.domain.chance import Chance
+from turnlog.domain.refusals import Malformed
 
 RESERVED_PREFIXES = ("match-", "seat-", "seed-", "clock-", "dispute-", "ruling-", "result-")
 """The engine names its own events with these, so a game may not."""
@@ -17,10 +23,11 @@ class Action(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
 
 
 S = TypeVar("S")
+T = TypeVar("T")
 
 
-class Game(Protocol[S]):
-    """One version of one game's rules, over states of type `S`."""
+class Rules(Protocol[S]):
+    """What every game must define: one version of its rules, over states of type `S`."""
 
     id: str
     name: str
@@ -29,16 +36,6 @@ class Game(Protocol[S]):
     max_seats: int
     actions: Sequence[type[Action]]
     events: Sequence[type[Event]]
-
-    def options(self, given: Mapping[str, Any], seats: int) -> dict[str, Any]:
-        """Check a match's options and fill in the defaults, or raise `Malformed`.
-
-        The answer is JSON with no floats, and goes into the match's first event. So it holds the board or
-        the cards, and passes through this method again unchanged. Every game takes `max_rounds`.
-        """
-
-    def is_standard(self, options: Mapping[str, Any]) -> bool:
-        """Whether a match with these options may be rated: no custom board, no changed rule."""
 
     def initial(self, options: Mapping[str, Any], seats: int) -> S:
         """The state before `setup`. Nobody is to act in it."""
@@ -67,41 +64,124 @@ class Game(Protocol[S]):
     def legal_actions(self, state: S, seat: int) -> Sequence[Action]:
         """Every action that `decide` accepts from a seat in `to_act`, once each."""
 
+    def progress(self, state: S) -> tuple[int, ...]:
+        """Each seat's score, or how far along it is. Higher is better."""
+
+
+class Game(Rules[S], Protocol[S]):
+    """The rules, and the optional parts with their defaults. Subclass it, and override what you need."""
+
+    # These four defaults decide what is logged, so they belong to each released rules version that uses
+    # them. They can never change.
+
+    def options(self, given: Mapping[str, Any], seats: int) -> dict[str, Any]:
+        """Check a match's options and fill in the defaults, or raise `Malformed`.
+
+        The answer is JSON with no floats, and goes into the match's first event. So it holds the board or
+        the cards, and passes through this method again unchanged. Every game takes `max_rounds`, and by
+        default nothing else.
+        """
+        return {"max_rounds": parse(given, _DefaultOptions).max_rounds}
+
+    def is_standard(self, options: Mapping[str, Any]) -> bool:
+        """Whether a match with these options may be rated. Override it together with `options`."""
+        return options.keys() <= {"max_rounds"}
+
     def default_action(self, state: S, seat: int) -> Action:
-        """The legal action that is played for a seat whose time has run out."""
+        """The legal action that is played for a seat whose time has run out. By default the first."""
+        return self.legal_actions(state, seat)[0]
 
     def places(self, state: S) -> tuple[int, ...] | None:
-        """Each seat's place, counting from 1, once the game is over."""
+        """Each seat's place, counting from 1, once the game is over. By default `state.places`."""
+        places: tuple[int, ...] | None = cast(Any, state).places
+        return places
 
     def view(self, state: S) -> Any:
-        """The public position, as JSON or Structs. Works on any state, between a command's events too."""
+        """The public position, as JSON or Structs. By default the whole state.
+
+        Works on any state, between a command's events too.
+        """
+        return state
 
     def from_position(self, position: Any, options: Mapping[str, Any]) -> S:
         """The state that a `view` in JSON stands for, given options as a match takes them.
 
-        Raises `Malformed` for a position that cannot be.
+        Raises `Malformed` for an impossible position, and by default for every position.
         """
+        raise Malformed(f"{self.name} cannot start from a given position.")
 
     def describe(self, event: Event, names: Sequence[str]) -> str:
-        """One plain sentence. `names` has each seat's name."""
+        """One plain sentence. `names` has each seat's name. By default it lists the event's fields."""
+        fields = [
+            names[value] if name == "seat" and value is not None else f"{name} {_json(value)}"
+            for name, value in msgspec.structs.asdict(event).items()
+        ]
+        title = event.type.replace("-", " ").capitalize()
+        return f"{title}: {', '.join(fields)}." if fields else f"{title}."
 
     def rule(self, event: Event) -> str:
-        """The rule that brought an event about, in a sentence or two for an arbiter."""
+        """The rule that brought an event about, for an arbiter. By default the event's docstring."""
+        return cleandoc(type(event).__doc__ or f"See the rules of {self.name}.").replace("\n", " ")
 
     def draw(self, state: S, names: Sequence[str]) -> str:
-        """The position as plain text for a terminal."""
-
-    def progress(self, state: S) -> tuple[int, ...]:
-        """How far along each seat is, for a chart of the race."""
+        """The position as plain text for a terminal. By default the view as JSON."""
+        return _json(self.view(state))
 
     def evaluate(self, state: S, seat: int) -> float:
-        """How good an unfinished state looks for a seat, for bots. Higher is better."""
+        """How good an unfinished state is for a seat, for bots. By default its lead in `progress`."""
+        others = list(self.progress(state))
+        return others.pop(seat) - max(others, default=0)
 
     def traits(self, state: S) -> Sequence[str]:
         """What each seat plays as, such as its shape or colour, for simulation reports."""
+        return ["player"] * len(self.progress(state))
 
     def violations(self, state: S) -> list[str]:
         """The invariants that a state at a decision breaks. Empty unless the rules have a fault."""
+        return []
 
 
 AnyGame = Game[Any]
+
+
+class _DefaultOptions(Struct, forbid_unknown_fields=True):
+    max_rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
+
+
+def parse(given: Any, shape: type[T]) -> T:
+    """Convert decoded JSON to a type, or raise `Malformed` with the reason."""
+    try:
+        return msgspec.convert(given, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Malformed(f"{str(error)[:200]}.") from None
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def overrides(game: object, method: str) -> bool:
+    """Whether a game defines this method itself, and does not take it from `Game`."""
+    own = getattr(game, method, None)
+    return own is not None and getattr(own, "__func__", own) is not getattr(Game, method)
+
+
+def _methods(interface: type) -> list[str]:
+    return [name for name, value in vars(interface).items() if callable(value) and not name.startswith("_")]
+
+
+def with_defaults(game: Any) -> AnyGame:
+    """The game with every optional part, also if it does not subclass `Game`.
+
+    Raises `TypeError` if a required part is missing.
+    """
+    missing = [name for name in Rules.__annotations__ if not hasattr(game, name)]
+    missing += [name for name in _methods(Rules) if not overrides(game, name)]
+    if missing:
+        raise TypeError(f"The game {type(game).__name__} must define: {', '.join(missing)}.")
+    if not all(hasattr(game, name) for name in _methods(Game)):
+        # The module stays the game's own, because its other files are looked for beside it.
+        completed = type(type(game).__name__, (Game,), {"__module__": type(game).__module__})()
+        vars(completed).update({name: getattr(game, name) for name in dir(game) if not name.startswith("_")})
+        game = completed
+    return cast(AnyGame, game)

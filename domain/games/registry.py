@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.domain.games.game import RESERVED_PREFIXES, Action, AnyGame
+from turnlog.domain.games.game import RESERVED_PREFIXES, Action, AnyGame, with_defaults
 from turnlog.domain.refusals import Malformed
 
 GROUP = "turnlog.games"
@@ -27,7 +27,7 @@ class UnknownGame(Malformed):
 def _versions() -> dict[str, dict[int, AnyGame]]:
     found: dict[str, dict[int, AnyGame]] = {}
     for point in (*(EntryPoint("", value, GROUP) for value in BUILT_IN), *entry_points(group=GROUP)):
-        game: AnyGame = point.load()
+        game = with_defaults(point.load())
         if reserved := [event.type for event in game.events if event.type.startswith(RESERVED_PREFIXES)]:
             raise ValueError(f"{point.value} names its events {reserved} with a prefix of the engine's.")
         if game.rules_version in found.setdefault(game.id, {}):

@@ -1,10 +1,20 @@
 """The third-party game in `examples/pig`."""
 
 import os
+import sys
 import tomllib
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "pig"
+
+
+def import_pig(folder=EXAMPLE, name="example_pig"):
+    """The game's module, without registering the game."""
+    spec = spec_from_file_location(name, folder / "turnlog_pig.py")
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def install_pig(folder):

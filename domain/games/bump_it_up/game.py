@@ -9,17 +9,17 @@ from turnlog.domain.games.bump_it_up import drawing, legal, options, position, s
 from turnlog.domain.games.bump_it_up.actions import Move, Rotate, Spawn
 from turnlog.domain.games.bump_it_up.events import EVENTS
 from turnlog.domain.games.bump_it_up.state import State, evolve, initial
-from turnlog.domain.games.game import Action
+from turnlog.domain.games.game import Action, Game
 
 
-class BumpItUp:
+class BumpItUp(Game[State]):
     id = "bump-it-up"
     name = "Bump it Up!"
     rules_version = 1
     min_seats = 2
     max_seats = 4
-    actions: Sequence[type[Action]] = (Spawn, Move, Rotate)
-    events: Sequence[type[Event]] = EVENTS
+    actions = (Spawn, Move, Rotate)
+    events = EVENTS
 
     is_standard = staticmethod(options.is_standard)
     options = staticmethod(options.normalise)
@@ -51,9 +51,6 @@ class BumpItUp:
 
     def default_action(self, state: State, seat: int) -> Action:
         return legal.default_action(state)
-
-    def places(self, state: State) -> tuple[int, ...] | None:
-        return state.places
 
     def evaluate(self, state: State, seat: int) -> float:
         """The lead over the best rival. A spawn counts as a level, since a win needs each as much."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from turnlog.domain.games.conformance.samples import decisions, expect, samples, seeded, sizes, through_json
-from turnlog.domain.games.game import AnyGame
+from turnlog.domain.games.game import AnyGame, overrides
 from turnlog.domain.refusals import Malformed
 
 _JUNK: tuple[Any, ...] = (None, True, -1, 10**30, 1.5, "", "junk", [], [None], [[]], {}, {"junk": 1})
@@ -38,6 +38,8 @@ def _show(game: AnyGame, state: Any, names: list[str]) -> None:
 
 def a_position_reads_back(game: AnyGame) -> None:
     """A game may refuse the positions in the middle of a turn, whose view does not hold all that matters."""
+    if not overrides(game, "from_position"):
+        return
     read = 0
     for match, (state, seat, _, _) in decisions(game, 12):
         try:

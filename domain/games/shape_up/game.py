@@ -1,9 +1,7 @@
 """Shape Up as the engine sees it."""
 
-from collections.abc import Sequence
-
 from turnlog.domain.chain import Event
-from turnlog.domain.games.game import Action
+from turnlog.domain.games.game import Game
 from turnlog.domain.games.shape_up.actions import ACTIONS
 from turnlog.domain.games.shape_up.choices import default_action, legal_actions, to_act
 from turnlog.domain.games.shape_up.citations import rule
@@ -19,14 +17,14 @@ from turnlog.domain.games.shape_up.sentences import describe
 from turnlog.domain.games.shape_up.state import MAX_SEATS, MIN_SEATS, State
 
 
-class ShapeUp:
+class ShapeUp(Game[State]):
     id = "shape-up"
     name = "Shape Up"
     rules_version = 1
     min_seats = MIN_SEATS
     max_seats = MAX_SEATS
-    actions: Sequence[type[Action]] = ACTIONS
-    events: Sequence[type[Event]] = EVENTS
+    actions = ACTIONS
+    events = EVENTS
 
     options = staticmethod(options)
     is_standard = staticmethod(is_standard)
@@ -48,9 +46,6 @@ class ShapeUp:
 
     def call_time(self, state: State) -> list[Event]:
         return [TimeCalled(max(1, state.round))]
-
-    def places(self, state: State) -> tuple[int, ...] | None:
-        return state.places
 
     def progress(self, state: State) -> tuple[int, ...]:
         return tuple(player.space for player in state.players)
