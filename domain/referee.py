@@ -1,4 +1,4 @@
-"""Answering a rules question: what comes of these actions in this position, given these dice and cards?"""
+"""The offline referee: plays given actions from a given position, with given dice and cards."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ from turnlog.domain.games.registry import find_game, read_action
 from turnlog.domain.playout import fold
 from turnlog.domain.refusals import IllegalAction, Malformed, Refusal
 
-MOST_DETAIL = 500
+MAX_DETAIL = 500
 """Characters in an error's reason, which may quote the input."""
 
 
@@ -33,7 +33,7 @@ class ChanceExhausted(Refusal):
 
 
 class ScriptedChance(Chance):
-    """Rolls and draws what it is told to, in order."""
+    """Gives the listed dice and cards, in order."""
 
     def __init__(self, dice: Sequence[int] = (), cards: Sequence[str] = ()) -> None:
         self._dice = iter(dice)
@@ -60,7 +60,7 @@ class ScriptedChance(Chance):
 
 
 def answer(line: str) -> bytes:
-    """One line of JSON for one line of JSON, whatever is wrong with it."""
+    """The answer to one line of JSON. A bad question gets an error object, and nothing is raised."""
     try:
         question = msgspec.json.decode(line, type=Question)
     except msgspec.ValidationError as error:
@@ -78,12 +78,12 @@ def answer(line: str) -> bytes:
 
 
 def refuse(refusal: Refusal, index: int | None = None) -> bytes:
-    return encode({"error": {"type": refusal.slug, "index": index, "detail": refusal.detail[:MOST_DETAIL]}})
+    return encode({"error": {"type": refusal.slug, "index": index, "detail": refusal.detail[:MAX_DETAIL]}})
 
 
 def _play(game: AnyGame, state: Any, question: Question) -> bytes:
     chance = ScriptedChance(question.dice or (), question.cards or ())
-    story: list[Event] = []
+    played: list[Event] = []
     for index, given in enumerate(question.actions):
         try:
             if given == {"type": "resign"}:
@@ -95,9 +95,9 @@ def _play(game: AnyGame, state: Any, question: Question) -> bytes:
         except Refusal as refusal:
             return refuse(refusal, index)
         state = fold(game, state, events)
-        story += events
+        played += events
     seats, places = game.to_act(state), game.places(state)
-    verdict = {
+    reply = {
         "position": game.view(state),
         "to_act": seats,
         "legal": game.legal_actions(state, seats[0]) if seats else (),
@@ -105,8 +105,8 @@ def _play(game: AnyGame, state: Any, question: Question) -> bytes:
     }
     if question.explain:
         names = [f"Seat {seat}" for seat in range(len(game.progress(state)))]
-        verdict["events"] = [
+        reply["events"] = [
             {"type": event.type, "data": event, "text": game.describe(event, names), "rule": game.rule(event)}
-            for event in story
+            for event in played
         ]
-    return encode(verdict)
+    return encode(reply)

@@ -1,9 +1,9 @@
-"""The built-in bots. They play any game through its interface, and imagine chance with their own `Random`."""
+"""The built-in bots. They play any game through its interface, and sample chance with their own `Random`."""
 
 from random import Random
 
+from turnlog.domain.bots.alpha_beta import alpha_beta_search
 from turnlog.domain.bots.greedy import greedy
-from turnlog.domain.bots.lookahead import look_ahead
 from turnlog.domain.bots.rollouts import roll_out
 from turnlog.domain.chance import NeedsChance
 from turnlog.domain.games.game import Action, Game, S
@@ -28,6 +28,6 @@ def choose(level: str, game: Game[S], state: S, seat: int, random: Random) -> Ac
     if level == "greedy":
         return greedy(game, state, seat, actions, random)
     try:
-        return look_ahead(game, state, seat, actions)
+        return alpha_beta_search(game, state, seat, actions)
     except NeedsChance:
         return roll_out(game, state, seat, actions, random)

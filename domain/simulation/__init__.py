@@ -1,1 +1,1 @@
-"""Many matches between bots, with no log, and what they add up to."""
+"""Simulated matches between bots, with no log, and their statistics."""

@@ -1,4 +1,4 @@
-"""What a batch of simulated matches shows, and how sure it is."""
+"""Lengths and win rates of a batch of simulated matches, with confidence intervals."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -81,7 +81,7 @@ def report(plan: Plan, trials: Sequence[Trial]) -> Report:
 
 
 def length(values: Iterable[int]) -> Length:
-    """Percentiles by nearest rank. The median's interval comes from ranks too, so it assumes no shape."""
+    """Percentiles by nearest rank. The median's interval comes from ranks too, for any distribution."""
     ordered = sorted(values)
     count = len(ordered)
 
@@ -89,8 +89,8 @@ def length(values: Iterable[int]) -> Length:
         return ordered[min(max(rank, 1), count) - 1]
 
     median, *tails = (ranked(ceil(count * per_mille / 1000)) for per_mille in (500, 100, 900, 990, 999))
-    reach = _Z * sqrt(count) / 2
-    interval = ranked(floor(count / 2 - reach)), ranked(ceil(count / 2 + reach) + 1)
+    half_width = _Z * sqrt(count) / 2
+    interval = ranked(floor(count / 2 - half_width)), ranked(ceil(count / 2 + half_width) + 1)
     p10, p90, p99, p999 = tails
     return Length(fmean(ordered), median, interval, ordered[0], p10, p90, p99, p999, ordered[-1])
 
@@ -124,7 +124,7 @@ def wins_by(trials: Iterable[Trial], labels: Callable[[Trial], Sequence[object]]
 
 
 def wilson(wins: float, matches: int) -> tuple[float, float]:
-    """The Wilson score interval, which stays honest near 0 and 1 and for few matches."""
+    """The Wilson score interval, which stays accurate near 0 and 1 and for few matches."""
     spread = _Z * sqrt(max(0.0, wins * (matches - wins)) / matches + _Z**2 / 4)
     middle, scale = wins + _Z**2 / 2, matches + _Z**2
     return max(0.0, (middle - spread) / scale), min(1.0, (middle + spread) / scale)

@@ -61,11 +61,11 @@ def play_trial(plan: Plan, number: int) -> Trial:
     game, seats = find_game(plan.game, plan.rules_version), len(plan.bots)
     bots = tuple(plan.bots[(seat - number) % seats] for seat in range(seats))
     chance = SimulatedChance(Random(f"{plan.seed}:{number}:chance"))
-    minds = [Random(f"{plan.seed}:{number}:{seat}") for seat in range(seats)]
+    randoms = [Random(f"{plan.seed}:{number}:{seat}") for seat in range(seats)]
     state, actions = play_out(
         game,
         start(game, plan.options, seats, chance),
-        lambda state, seat: choose(bots[seat], game, state, seat, minds[seat]),
+        lambda state, seat: choose(bots[seat], game, state, seat, randoms[seat]),
         chance,
         plan.max_actions,
     )

@@ -1,4 +1,4 @@
-"""What the log says of a game. Each event holds its whole outcome, so it reads without the position."""
+"""The game's events. Each holds its whole outcome, so it can be described without the position."""
 
 from typing import ClassVar, Literal
 

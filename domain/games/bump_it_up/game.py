@@ -1,11 +1,11 @@
-"""Version 1 of the rules, behind the interface that every game has."""
+"""Version 1 of Bump it Up!, as a `Game`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from turnlog.domain.chain import Event
 from turnlog.domain.chance import Chance
-from turnlog.domain.games.bump_it_up import drawing, legal, options, position, setup, turns, words
+from turnlog.domain.games.bump_it_up import drawing, event_texts, legal, options, position, setup, turns
 from turnlog.domain.games.bump_it_up.actions import Move, Rotate, Spawn
 from turnlog.domain.games.bump_it_up.events import EVENTS
 from turnlog.domain.games.bump_it_up.state import State, evolve, initial
@@ -29,8 +29,8 @@ class BumpItUp(Game[State]):
     view = staticmethod(position.view)
     from_position = staticmethod(position.from_position)
     violations = staticmethod(position.violations)
-    describe = staticmethod(words.describe)
-    rule = staticmethod(words.rule)
+    describe = staticmethod(event_texts.describe)
+    rule = staticmethod(event_texts.rule)
     draw = staticmethod(drawing.draw)
     progress = staticmethod(turns.sums)
 

@@ -1,4 +1,4 @@
-"""What a match may choose before it starts."""
+"""A match's options: their checks and defaults."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
@@ -10,12 +10,12 @@ from turnlog.domain.games.bump_it_up.cards import COLOURS, Card, Colour, has_eac
 from turnlog.domain.games.bump_it_up.grid import GRIDS
 from turnlog.domain.refusals import Malformed
 
-MOST_ROUNDS = 1_000_000
+MAX_ROUNDS = 1_000_000
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
     move_any_die: bool = True
-    max_rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] | None = None
+    max_rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
     colours: tuple[Colour, ...] | None = None
     cards: tuple[Card, ...] | None = None
 

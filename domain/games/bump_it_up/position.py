@@ -1,4 +1,4 @@
-"""The public position: showing a state, reading one back, and saying what is impossible in one."""
+"""The public position: the view of a state, reading a view back, and the invariants."""
 
 from collections.abc import Mapping
 from typing import Any

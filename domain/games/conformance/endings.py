@@ -16,7 +16,7 @@ from turnlog.domain.games.conformance.samples import (
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.playout import fold
 
-FEW_ACTIONS = 200
+MAX_ACTIONS_PER_TURN = 200
 """More than any one seat takes in a round."""
 
 
@@ -61,7 +61,11 @@ def time_can_be_called_at_any_decision(game: AnyGame) -> None:
     for match, decision in decisions(game, 12):
         state = fold(game, decision.state, game.call_time(decision.state))
         rest, end = play_on(game, state, match.seed)
-        expect(len(rest) < FEW_ACTIONS * match.seats, "The game goes on long after time was called.", state)
+        expect(
+            len(rest) < MAX_ACTIONS_PER_TURN * match.seats,
+            "The game goes on long after time was called.",
+            state,
+        )
         expect_over(game, end, match.seats)
         if rest:
             # A second call must not give another round.

@@ -1,4 +1,4 @@
-"""Checks on ordinary play: what is listed, what is accepted, and what the log can bring back."""
+"""Checks on ordinary play: legal actions, invariants, and replay from the log."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Raw
 
-from turnlog.domain.bots.outlook import WIN
+from turnlog.domain.bots.search import WIN
 from turnlog.domain.chain import GENESIS, Cause, Vocabulary, read_entry, seal
 from turnlog.domain.games.conformance.samples import (
     accepted,

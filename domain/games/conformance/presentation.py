@@ -1,4 +1,4 @@
-"""Checks on what a game shows and what it takes in."""
+"""Checks on a game's views, texts, options and positions."""
 
 import pickle
 from collections.abc import Callable

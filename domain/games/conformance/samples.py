@@ -1,4 +1,4 @@
-"""Seeded random matches, kept step by step for the checks to look into."""
+"""Seeded random matches, recorded decision by decision for the checks."""
 
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -12,8 +12,8 @@ from turnlog.domain.games.game import Action, AnyGame
 from turnlog.domain.playout import fold
 from turnlog.domain.refusals import IllegalAction
 
-MATCHES_A_SIZE = 2
-MOST_ACTIONS = 20_000
+MATCHES_PER_SIZE = 2
+MAX_ACTIONS = 20_000
 
 
 class Decision(NamedTuple):
@@ -71,9 +71,7 @@ def play_on(game: AnyGame, state: Any, seed: int) -> tuple[list[Decision], Any]:
     chance = SimulatedChance(random)
     decisions: list[Decision] = []
     while seats := game.to_act(state):
-        expect(
-            len(decisions) < MOST_ACTIONS, f"Random play has not ended after {MOST_ACTIONS} actions.", state
-        )
+        expect(len(decisions) < MAX_ACTIONS, f"Random play has not ended after {MAX_ACTIONS} actions.", state)
         seat = random.choice(seats)
         legal = game.legal_actions(state, seat)
         expect(legal, f"Seat {seat} must act, but has no legal action.", state)
@@ -97,15 +95,15 @@ _played: dict[AnyGame, list[Sample]] = {}
 def samples(game: AnyGame) -> list[Sample]:
     """Played once, and shared by all the checks."""
     if game not in _played:
-        seeds = [(seats, 100 * seats + 2 * n) for seats in sizes(game) for n in range(MATCHES_A_SIZE)]
+        seeds = [(seats, 100 * seats + 2 * n) for seats in sizes(game) for n in range(MATCHES_PER_SIZE)]
         _played[game] = [sample(game, seats, seed, {}) for seats, seed in seeds]
     return _played[game]
 
 
-def decisions(game: AnyGame, a_match: int) -> Iterator[tuple[Sample, Decision]]:
+def decisions(game: AnyGame, per_match: int) -> Iterator[tuple[Sample, Decision]]:
     """For checks too slow to make everywhere: a spread from each match, with its rarest kinds of action."""
     for match in samples(game):
-        stride = 1 + len(match.decisions) // a_match
+        stride = 1 + len(match.decisions) // per_match
         seen: set[tuple[type, type]] = set()
         for number, decision in enumerate(match.decisions):
             kind = type(decision.action), type(decision.events[0])

@@ -1,4 +1,7 @@
-"""What is still to be resolved, as data. A question's event holds it, so these names are in the log."""
+"""The steps of the agenda, which is the stack of effects still to be resolved.
+
+A `question-asked` event holds the agenda, so the steps' tags and fields are in the log.
+"""
 
 from msgspec import Struct
 
@@ -10,7 +13,7 @@ class _Step(Struct, frozen=True, tag_field="step"):
 
 
 class SeatStep(_Step, frozen=True):
-    """One player's part. It is passed over if they have left by the time that it comes up."""
+    """A step for one player. It is skipped if they have left by then."""
 
     seat: int
 

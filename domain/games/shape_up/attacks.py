@@ -2,10 +2,10 @@
 
 from turnlog.domain.games.shape_up.agenda import Land, OpenShop
 from turnlog.domain.games.shape_up.bops import duel
+from turnlog.domain.games.shape_up.context import Context
 from turnlog.domain.games.shape_up.events import AttackMade, PiecesSwapped, TokenSpent
 from turnlog.domain.games.shape_up.questions import DefendAttack
 from turnlog.domain.games.shape_up.state import State
-from turnlog.domain.games.shape_up.table import Table
 from turnlog.domain.refusals import IllegalAction
 
 
@@ -27,24 +27,24 @@ def why_no_attack(state: State, seat: int, target: int) -> str | None:
     return None
 
 
-def attack(table: Table, seat: int, target: int) -> None:
-    if reason := why_no_attack(table.state, seat, target):
+def attack(context: Context, seat: int, target: int) -> None:
+    if reason := why_no_attack(context.state, seat, target):
         raise IllegalAction(reason)
-    table.emit(AttackMade(seat, target))
-    table.next(OpenShop())
-    if seat != table.state.holder and table.state.can_defend(target):
-        table.ask(target, DefendAttack(seat))
+    context.emit(AttackMade(seat, target))
+    context.next(OpenShop())
+    if seat != context.state.holder and context.state.can_defend(target):
+        context.ask(target, DefendAttack(seat))
     else:
-        swap(table, seat, target)
+        swap(context, seat, target)
 
 
-def defend_attack(table: Table, target: int, matter: DefendAttack, option: str) -> None:
+def defend_attack(context: Context, target: int, matter: DefendAttack, option: str) -> None:
     if option == "yes":
-        table.emit(TokenSpent(target, "defense", "attack"))
-    if option == "no" or duel(table, matter.rival, target):
-        swap(table, matter.rival, target)
+        context.emit(TokenSpent(target, "defense", "attack"))
+    if option == "no" or duel(context, matter.rival, target):
+        swap(context, matter.rival, target)
 
 
-def swap(table: Table, attacker: int, target: int) -> None:
-    table.emit(PiecesSwapped(attacker, table[attacker].space, table[target].space, target))
-    table.next(Land(attacker))
+def swap(context: Context, attacker: int, target: int) -> None:
+    context.emit(PiecesSwapped(attacker, context[attacker].space, context[target].space, target))
+    context.next(Land(attacker))

@@ -22,7 +22,7 @@ Amount = Annotated[int, Meta(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 
 
 class _Strict(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A misspelt field is a fault to report, since ignoring it would change the game in silence."""
+    """Refuses unknown fields, since ignoring a misspelt one would silently change the game."""
 
 
 class Move(_Strict, frozen=True, tag="move"):

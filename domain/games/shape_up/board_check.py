@@ -59,7 +59,7 @@ def check_board(given: Any) -> Board:
 
 
 def quoted(value: Any) -> str:
-    """Someone's value, short and on one line, for an error."""
+    """A user's value, shortened to one line for an error message."""
     if isinstance(value, str):
         return repr(value[:40]) + "…" * (len(value) > 40)
     if isinstance(value, int) and abs(value) < 10**12:

@@ -1,7 +1,8 @@
-"""Drawing a card, whom its effects reach, and harm."""
+"""Drawing a card, applying its effects, and defending against harm."""
 
 from turnlog.domain.games.shape_up.agenda import Affect, CarryOut
 from turnlog.domain.games.shape_up.board import Coins, Effect, Gift, Goto, Move, Skip
+from turnlog.domain.games.shape_up.context import Context
 from turnlog.domain.games.shape_up.events import (
     CardDrawn,
     CoinsGained,
@@ -14,53 +15,52 @@ from turnlog.domain.games.shape_up.events import (
 from turnlog.domain.games.shape_up.moving import jump, walk, walk_back
 from turnlog.domain.games.shape_up.questions import DefendHarm, HarmSource, WhichTarget
 from turnlog.domain.games.shape_up.state import State
-from turnlog.domain.games.shape_up.table import Table
 
 
-def draw_card(table: Table, seat: int, pile: str) -> None:
-    cards = {card.id: card for card in table.track.board.piles[pile]}
-    left = [card for card in cards if (pile, card) not in table.state.drawn]
+def draw_card(context: Context, seat: int, pile: str) -> None:
+    cards = {card.id: card for card in context.track.board.piles[pile]}
+    left = [card for card in cards if (pile, card) not in context.state.drawn]
     if not left:
-        table.emit(PileRefilled(pile))
-    card = cards[table.chance.card(left or list(cards))]
-    table.emit(CardDrawn(seat, pile, card.id, card.text))
-    table.next(*map(CarryOut, card.effects))
+        context.emit(PileRefilled(pile))
+    card = cards[context.chance.card(left or list(cards))]
+    context.emit(CardDrawn(seat, pile, card.id, card.text))
+    context.next(*map(CarryOut, card.effects))
 
 
-def carry_out(table: Table, step: CarryOut) -> None:
-    state, effect = table.state, step.effect
+def carry_out(context: Context, step: CarryOut) -> None:
+    state, effect = context.state, step.effect
     if effect.who == "self":
-        table.next(Affect(state.turn, effect))
+        context.next(Affect(state.turn, effect))
     elif effect.who == "others":
-        table.next(*(Affect(seat, effect) for seat in state.others_from_the_back()))
+        context.next(*(Affect(seat, effect) for seat in state.others_from_the_back()))
     elif effect.who == "leader":
-        table.next(Affect(state.standing()[0], effect))
+        context.next(Affect(state.standing()[0], effect))
     elif state.turn not in state.left:
         rivals = (str(seat) for seat in state.standing() if seat != state.turn)
-        table.ask(state.turn, WhichTarget(effect), rivals)
+        context.ask(state.turn, WhichTarget(effect), rivals)
 
 
-def choose_target(table: Table, seat: int, matter: WhichTarget, option: str) -> None:
-    table.next(Affect(int(option), matter.effect))
+def choose_target(context: Context, seat: int, matter: WhichTarget, option: str) -> None:
+    context.next(Affect(int(option), matter.effect))
 
 
-def affect(table: Table, step: Affect) -> None:
-    suffer(table, step.seat, step.effect, "card")
+def affect(context: Context, step: Affect) -> None:
+    apply_effect(context, step.seat, step.effect, "card")
 
 
-def suffer(table: Table, seat: int, effect: Effect, source: HarmSource) -> None:
+def apply_effect(context: Context, seat: int, effect: Effect, source: HarmSource) -> None:
     """Carry out one effect on one player, unless they are immune to it or cancel it."""
-    harmful = is_harm(table.state, seat, effect)
-    if harmful and seat == table.state.holder:
-        table.emit(HarmIgnored(seat, source))
-    elif harmful and table.state.can_defend(seat):
-        table.ask(seat, DefendHarm(effect, source))
+    harmful = is_harm(context.state, seat, effect)
+    if harmful and seat == context.state.holder:
+        context.emit(HarmIgnored(seat, source))
+    elif harmful and context.state.can_defend(seat):
+        context.ask(seat, DefendHarm(effect, source))
     else:
-        _apply(table, seat, effect, source)
+        _apply(context, seat, effect, source)
 
 
 def is_harm(state: State, seat: int, effect: Effect) -> bool:
-    """What would change nothing is no harm, so nobody is asked about it."""
+    """An effect that would change nothing is not harm, so nobody is asked about it."""
     player = state.players[seat]
     match effect:
         case Move(by):
@@ -72,26 +72,26 @@ def is_harm(state: State, seat: int, effect: Effect) -> bool:
     return isinstance(effect, Skip)
 
 
-def defend_harm(table: Table, seat: int, matter: DefendHarm, option: str) -> None:
+def defend_harm(context: Context, seat: int, matter: DefendHarm, option: str) -> None:
     if option == "yes":
-        table.emit(TokenSpent(seat, "defense", "harm"))
+        context.emit(TokenSpent(seat, "defense", "harm"))
     else:
-        _apply(table, seat, matter.effect, matter.source)
+        _apply(context, seat, matter.effect, matter.source)
 
 
-def _apply(table: Table, seat: int, effect: Effect, source: HarmSource) -> None:
+def _apply(context: Context, seat: int, effect: Effect, source: HarmSource) -> None:
     match effect:
         case Move(by) if by > 0:
-            walk(table, seat, by)
+            walk(context, seat, by)
         case Move(by) if by < 0:
-            walk_back(table, seat, -by)
+            walk_back(context, seat, -by)
         case Coins(by) if by > 0:
-            table.emit(CoinsGained(seat, by, "card"))
-        case Coins(by) if lost := min(-by, table[seat].coins):
-            table.emit(CoinsPaid(seat, lost, "card"))
+            context.emit(CoinsGained(seat, by, "card"))
+        case Coins(by) if lost := min(-by, context[seat].coins):
+            context.emit(CoinsPaid(seat, lost, "card"))
         case Gift(token):
-            table.give(seat, token, "card")
+            context.give(seat, token, "card")
         case Skip():
-            table.emit(SkipGained(seat, source))
+            context.emit(SkipGained(seat, source))
         case Goto(special):
-            jump(table, seat, table.state.specials[special], "card")
+            jump(context, seat, context.state.specials[special], "card")

@@ -1,8 +1,8 @@
 """When the game ends, and who is placed where."""
 
+from turnlog.domain.games.shape_up.context import Context
 from turnlog.domain.games.shape_up.events import Ending, GameEnded
 from turnlog.domain.games.shape_up.state import State
-from turnlog.domain.games.shape_up.table import Table
 
 
 def out_of_rounds(state: State) -> bool:
@@ -10,8 +10,8 @@ def out_of_rounds(state: State) -> bool:
     return limit is not None and all(state.players[seat].turns >= limit for seat in state.in_turn_order())
 
 
-def end_game(table: Table, reason: Ending) -> None:
-    table.emit(GameEnded(places_by_space(table.state), reason))
+def end_game(context: Context, reason: Ending) -> None:
+    context.emit(GameEnded(places_by_space(context.state), reason))
 
 
 def places_by_space(state: State) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Everything that can happen in Shape Up. Each event can be told and animated without the state."""
+"""The game's events. Each can be described and animated without the state."""
 
 from typing import Literal
 

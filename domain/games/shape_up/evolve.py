@@ -1,4 +1,4 @@
-"""How each recorded event changes the state. Nothing here judges, rolls or applies a rule."""
+"""How each recorded event changes the state. Nothing here validates, rolls or applies a rule."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,19 +1,19 @@
-"""Shape Up as the engine sees it."""
+"""Version 1 of Shape Up, as a `Game`."""
 
 from turnlog.domain.chain import Event
 from turnlog.domain.games.game import Game
 from turnlog.domain.games.shape_up.actions import ACTIONS
-from turnlog.domain.games.shape_up.choices import default_action, legal_actions, to_act
-from turnlog.domain.games.shape_up.citations import rule
+from turnlog.domain.games.shape_up.decide import decide, setup, withdraw
 from turnlog.domain.games.shape_up.drawing import draw
+from turnlog.domain.games.shape_up.evaluation import evaluate
+from turnlog.domain.games.shape_up.event_texts import describe
 from turnlog.domain.games.shape_up.events import TimeCalled
 from turnlog.domain.games.shape_up.evolve import EVENTS, evolve
 from turnlog.domain.games.shape_up.invariants import violations
-from turnlog.domain.games.shape_up.judgement import evaluate
+from turnlog.domain.games.shape_up.legal import default_action, legal_actions, to_act
 from turnlog.domain.games.shape_up.options import initial, is_standard, options
 from turnlog.domain.games.shape_up.position import from_position, view
-from turnlog.domain.games.shape_up.resolution import decide, setup, withdraw
-from turnlog.domain.games.shape_up.sentences import describe
+from turnlog.domain.games.shape_up.rule_texts import rule
 from turnlog.domain.games.shape_up.state import MAX_SEATS, MIN_SEATS, State
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from turnlog.domain.games.shape_up.board import SHAPES
-from turnlog.domain.games.shape_up.choices import to_act
+from turnlog.domain.games.shape_up.legal import to_act
 from turnlog.domain.games.shape_up.questions import ContestSpace, DefendSpace
 from turnlog.domain.games.shape_up.state import State
 
 
 def violations(state: State) -> list[str]:
-    return [*_holdings(state), *_pieces(state), *_table(state)]
+    return [*_holdings(state), *_pieces(state), *_shared_state(state)]
 
 
 def _holdings(state: State) -> Iterator[str]:
@@ -47,7 +47,7 @@ def _arriving(state: State) -> int | None:
     return question.seat if unsettled else None
 
 
-def _table(state: State) -> Iterator[str]:
+def _shared_state(state: State) -> Iterator[str]:
     playing, spaces = state.in_turn_order(), state.track.special_spaces
     if state.round and (len(state.specials) != len(SHAPES) or set(state.specials.values()) != set(spaces)):
         yield f"The six Specials must be on the spaces {', '.join(map(str, spaces))}, one on each."

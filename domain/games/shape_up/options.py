@@ -14,7 +14,7 @@ from turnlog.domain.games.shape_up.track import lay_out
 from turnlog.domain.refusals import Malformed
 
 NAMES = ("board", "quick_setup", "max_rounds")
-MOST_ROUNDS = 100_000
+MAX_ROUNDS = 100_000
 
 STANDARD_BOARDS = ("897dc34ec0323a90958c9a9ce4d1f8c87100af0c395669f932479f098dc07ab4",)
 """The fingerprint of each board that has been the default. Add to it and never take from it: a verifier
@@ -29,8 +29,8 @@ def options(given: Mapping[str, Any], seats: int) -> dict[str, Any]:
     quick_setup, max_rounds = given.get("quick_setup", False), given.get("max_rounds")
     if not isinstance(quick_setup, bool):
         raise Malformed(f"`quick_setup` must be true or false, not {quoted(quick_setup)}.")
-    if max_rounds is not None and (type(max_rounds) is not int or not 1 <= max_rounds <= MOST_ROUNDS):
-        raise Malformed(f"`max_rounds` must be null or a whole number from 1 to {MOST_ROUNDS}.")
+    if max_rounds is not None and (type(max_rounds) is not int or not 1 <= max_rounds <= MAX_ROUNDS):
+        raise Malformed(f"`max_rounds` must be null or a whole number from 1 to {MAX_ROUNDS}.")
     board = default_board() if given.get("board") is None else check_board(given["board"])
     return {"board": board_json(board), "quick_setup": quick_setup, "max_rounds": max_rounds}
 

@@ -1,4 +1,4 @@
-"""The position that callers see, and the way back from one to a state."""
+"""The public position: the view of a state, and reading a view back."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal

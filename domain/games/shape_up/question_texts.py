@@ -30,9 +30,9 @@ def question_text(matter: q.Matter) -> str:
         case q.DefendAttack():
             return "Spend your Defense token to duel your attacker, so as not to swap places at once?"
         case q.DefendHarm(effect):
-            return f"Spend your Defense token so as not to {_deed(effect)}?"
+            return f"Spend your Defense token so as not to {_effect_phrase(effect)}?"
         case q.WhichTarget(effect):
-            return f"Which player is to {_deed(effect)}?"
+            return f"Which player is to {_effect_phrase(effect)}?"
         case q.CylinderToken():
             return "Will you take a Defense token or an Attack token?"
         case q.CylinderDistance():
@@ -44,7 +44,7 @@ def question_text(matter: q.Matter) -> str:
             return f"Roll again, in place of {outcome}?"
 
 
-def _deed(effect: Effect) -> str:
+def _effect_phrase(effect: Effect) -> str:
     match effect:
         case Move(by):
             return f"move {'back' if by < 0 else 'forward'} {counted(abs(by), 'space')}"

@@ -1,4 +1,7 @@
-"""What a player can be asked. Several matters share one prompt, and each knows what hangs on the answer."""
+"""The kinds of question, called `matter` in the log. Each holds the data needed to apply its answer.
+
+Several kinds share one prompt.
+"""
 
 from typing import ClassVar, Literal
 
@@ -47,22 +50,22 @@ class Toll(_Matter, frozen=True, tag="toll"):
     back_to: int
 
 
-class Rivalry(_Matter, frozen=True):
-    """A matter between the player asked and one other. It lapses if either leaves."""
+class TwoPlayerMatter(_Matter, frozen=True):
+    """A question that concerns the player asked and one other. It lapses if either leaves."""
 
     default = "yes"
     rival: int
 
 
-class DefendSpace(Rivalry, frozen=True, tag="defend-space"):
+class DefendSpace(TwoPlayerMatter, frozen=True, tag="defend-space"):
     prompt = "defend"
 
 
-class ContestSpace(Rivalry, frozen=True, tag="contest-space"):
+class ContestSpace(TwoPlayerMatter, frozen=True, tag="contest-space"):
     prompt = "contest"
 
 
-class DefendAttack(Rivalry, frozen=True, tag="defend-attack"):
+class DefendAttack(TwoPlayerMatter, frozen=True, tag="defend-attack"):
     prompt = "defend"
 
 

@@ -14,11 +14,11 @@ from turnlog.domain.games.shape_up.state import MIN_SEATS
 from turnlog.domain.playout import fold, start
 from turnlog.domain.refusals import Malformed
 
-MOST_EVENTS = 200_000
+MAX_EVENTS = 200_000
 """A count of work, not of time, so that the answer is the same on any machine."""
 
 
-def check_reachable(board: Board, most_events: int = MOST_EVENTS) -> None:
+def check_reachable(board: Board, most_events: int = MAX_EVENTS) -> None:
     """Raise `Malformed` unless someone wins a long trial match.
 
     The smallest table with quick setup has the fewest ways past an obstacle: it has no Super Defense, and

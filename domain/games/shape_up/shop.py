@@ -2,9 +2,9 @@
 
 from turnlog.domain.games.shape_up.actions import AnyToken
 from turnlog.domain.games.shape_up.board import Token
+from turnlog.domain.games.shape_up.context import Context
 from turnlog.domain.games.shape_up.events import TokenBought, TokenSold
 from turnlog.domain.games.shape_up.state import Player
-from turnlog.domain.games.shape_up.table import Table
 from turnlog.domain.refusals import IllegalAction
 
 PRICES: dict[Token, int] = {"defense": 4, "2x": 5, "attack": 6}
@@ -26,18 +26,18 @@ def _traded(token: AnyToken) -> Token:
     return token
 
 
-def buy(table: Table, seat: int, wanted: AnyToken) -> None:
+def buy(context: Context, seat: int, wanted: AnyToken) -> None:
     token = _traded(wanted)
-    player, name = table[seat], TOKEN_NAMES[token]
+    player, name = context[seat], TOKEN_NAMES[token]
     if not player.has_room_for(token):
         raise IllegalAction(f"You already have {name}, and may hold only one.")
     if not can_buy(player, token):
         raise IllegalAction(f"It takes {PRICES[token]} coins to buy {name}, and you have {player.coins}.")
-    table.emit(TokenBought(seat, token, PRICES[token]))
+    context.emit(TokenBought(seat, token, PRICES[token]))
 
 
-def sell(table: Table, seat: int, offered: AnyToken) -> None:
+def sell(context: Context, seat: int, offered: AnyToken) -> None:
     token = _traded(offered)
-    if not table[seat].holds(token):
+    if not context[seat].holds(token):
         raise IllegalAction(f"You do not have {TOKEN_NAMES[token]} to sell.")
-    table.emit(TokenSold(seat, token, SALE_PRICE))
+    context.emit(TokenSold(seat, token, SALE_PRICE))

@@ -5,7 +5,8 @@ from typing import cast
 
 from turnlog.domain.games.shape_up.agenda import Land, TrianglePush
 from turnlog.domain.games.shape_up.board import SHAPES, Shape, Skip, Token
-from turnlog.domain.games.shape_up.cards import suffer
+from turnlog.domain.games.shape_up.cards import apply_effect
+from turnlog.domain.games.shape_up.context import Context
 from turnlog.domain.games.shape_up.events import (
     CoinsGained,
     DieRolled,
@@ -22,75 +23,74 @@ from turnlog.domain.games.shape_up.questions import (
     RhombusStay,
 )
 from turnlog.domain.games.shape_up.state import State
-from turnlog.domain.games.shape_up.table import Table
 
 
-def activate_special(table: Table, seat: int, special: Shape) -> None:
-    own = table[seat].shape == special
-    table.emit(SpecialActivated(seat, special, own))
-    _SPECIALS[special](table, seat, own)
+def activate_special(context: Context, seat: int, special: Shape) -> None:
+    own = context[seat].shape == special
+    context.emit(SpecialActivated(seat, special, own))
+    _SPECIALS[special](context, seat, own)
 
 
-def cylinder(table: Table, seat: int, own: bool) -> None:
-    player = table[seat]
+def cylinder(context: Context, seat: int, own: bool) -> None:
+    player = context[seat]
     if not player.defense and not player.attack:
-        table.ask(seat, CylinderToken(), ("defense", "attack"))
+        context.ask(seat, CylinderToken(), ("defense", "attack"))
     else:
-        cylinder_token(table, seat, CylinderToken(), "attack" if player.defense else "defense")
+        cylinder_token(context, seat, CylinderToken(), "attack" if player.defense else "defense")
 
 
-def cylinder_token(table: Table, seat: int, matter: CylinderToken, option: str) -> None:
-    table.give(seat, cast(Token, option), "cylinder")
-    if table[seat].shape == "cylinder":
-        table.ask(seat, CylinderDistance(), map(str, range(1, 9)))
+def cylinder_token(context: Context, seat: int, matter: CylinderToken, option: str) -> None:
+    context.give(seat, cast(Token, option), "cylinder")
+    if context[seat].shape == "cylinder":
+        context.ask(seat, CylinderDistance(), map(str, range(1, 9)))
     else:
-        walk(table, seat, 3)
+        walk(context, seat, 3)
 
 
-def cylinder_distance(table: Table, seat: int, matter: CylinderDistance, option: str) -> None:
-    walk(table, seat, int(option))
+def cylinder_distance(context: Context, seat: int, matter: CylinderDistance, option: str) -> None:
+    walk(context, seat, int(option))
 
 
-def triangle(table: Table, seat: int, own: bool) -> None:
-    table.emit(CoinsGained(seat, 6 if own else 2, "triangle"))
-    table.next(*map(TrianglePush, table.state.others_from_the_back()))
+def triangle(context: Context, seat: int, own: bool) -> None:
+    context.emit(CoinsGained(seat, 6 if own else 2, "triangle"))
+    context.next(*map(TrianglePush, context.state.others_from_the_back()))
 
 
-def triangle_push(table: Table, step: TrianglePush) -> None:
-    if step.seat == table.state.holder:
-        table.emit(HarmIgnored(step.seat, "triangle"))
+def triangle_push(context: Context, step: TrianglePush) -> None:
+    if step.seat == context.state.holder:
+        context.emit(HarmIgnored(step.seat, "triangle"))
     else:
-        walk_back(table, step.seat, 3)
+        walk_back(context, step.seat, 3)
 
 
-def cube(table: Table, seat: int, own: bool) -> None:
-    face = table.chance.die()
-    table.emit(DieRolled(seat, face, "cube"))
+def cube(context: Context, seat: int, own: bool) -> None:
+    face = context.chance.die()
+    context.emit(DieRolled(seat, face, "cube"))
     if own or face <= 3:
-        table.emit(CoinsGained(seat, face, "cube"))
+        context.emit(CoinsGained(seat, face, "cube"))
     if own or face >= 4:
-        walk(table, seat, face)
+        walk(context, seat, face)
 
 
-def trapezoid(table: Table, seat: int, own: bool) -> None:
-    table.give(seat, "2x", "trapezoid")
+def trapezoid(context: Context, seat: int, own: bool) -> None:
+    context.give(seat, "2x", "trapezoid")
     if own:
-        table.emit(CoinsGained(seat, 4, "trapezoid"))
-    walk(table, seat, 6 if own else 2)
+        context.emit(CoinsGained(seat, 4, "trapezoid"))
+    walk(context, seat, 6 if own else 2)
 
 
-def rhombus(table: Table, seat: int, own: bool) -> None:
-    taking_part, holder = _taking_part(table.state), table.state.holder
+def rhombus(context: Context, seat: int, own: bool) -> None:
+    taking_part, holder = _taking_part(context.state), context.state.holder
     if holder is not None and holder not in taking_part:
-        table.emit(HarmIgnored(holder, "rhombus"))
+        context.emit(HarmIgnored(holder, "rhombus"))
     if own and seat in taking_part:
-        table.ask(seat, RhombusStay())
+        context.ask(seat, RhombusStay())
     else:
-        _shift(table, seat, taking_part)
+        _shift(context, seat, taking_part)
 
 
-def rhombus_stay(table: Table, seat: int, matter: RhombusStay, option: str) -> None:
-    _shift(table, seat, [each for each in _taking_part(table.state) if each != seat or option == "no"])
+def rhombus_stay(context: Context, seat: int, matter: RhombusStay, option: str) -> None:
+    _shift(context, seat, [each for each in _taking_part(context.state) if each != seat or option == "no"])
 
 
 def _taking_part(state: State) -> list[int]:
@@ -98,29 +98,29 @@ def _taking_part(state: State) -> list[int]:
     return [seat for seat in standing if seat != state.holder or seat == standing[-1]]
 
 
-def _shift(table: Table, active: int, seats: list[int]) -> None:
-    spaces = [table[seat].space for seat in seats]
+def _shift(context: Context, active: int, seats: list[int]) -> None:
+    spaces = [context[seat].space for seat in seats]
     shifts = map(Shift, seats, spaces, spaces[1:] + spaces[:1])
     moves = tuple(move for move in shifts if move.origin != move.to)
-    table.emit(PiecesShifted(active, moves))
+    context.emit(PiecesShifted(active, moves))
     if any(move.seat == active for move in moves):
-        table.next(Land(active))
+        context.next(Land(active))
 
 
-def rectangle(table: Table, seat: int, own: bool) -> None:
-    face = table.chance.die()
-    table.emit(DieRolled(seat, face, "rectangle"))
+def rectangle(context: Context, seat: int, own: bool) -> None:
+    face = context.chance.die()
+    context.emit(DieRolled(seat, face, "rectangle"))
     if own:
-        table.ask(seat, RectangleReroll(face))
+        context.ask(seat, RectangleReroll(face))
     else:
-        _rectangle_outcome(table, seat, face)
+        _rectangle_outcome(context, seat, face)
 
 
-def rectangle_reroll(table: Table, seat: int, matter: RectangleReroll, option: str) -> None:
+def rectangle_reroll(context: Context, seat: int, matter: RectangleReroll, option: str) -> None:
     if option == "yes":
-        rectangle(table, seat, own=False)
+        rectangle(context, seat, own=False)
     else:
-        _rectangle_outcome(table, seat, matter.face)
+        _rectangle_outcome(context, seat, matter.face)
 
 
 def rectangle_target(face: int) -> Shape:
@@ -128,18 +128,18 @@ def rectangle_target(face: int) -> Shape:
     return SHAPES[face - 2]
 
 
-def _rectangle_outcome(table: Table, seat: int, face: int) -> None:
+def _rectangle_outcome(context: Context, seat: int, face: int) -> None:
     if face == 1:
-        suffer(table, seat, Skip(), "rectangle")
+        apply_effect(context, seat, Skip(), "rectangle")
         return
-    to = table.state.specials[rectangle_target(face)]
-    if to < table[seat].space and seat == table.state.holder:
-        table.emit(HarmIgnored(seat, "rectangle"))
+    to = context.state.specials[rectangle_target(face)]
+    if to < context[seat].space and seat == context.state.holder:
+        context.emit(HarmIgnored(seat, "rectangle"))
     else:
-        jump(table, seat, to, "rectangle")
+        jump(context, seat, to, "rectangle")
 
 
-_SPECIALS: dict[Shape, Callable[[Table, int, bool], None]] = {
+_SPECIALS: dict[Shape, Callable[[Context, int, bool], None]] = {
     "cylinder": cylinder,
     "triangle": triangle,
     "cube": cube,

@@ -1,4 +1,4 @@
-"""A game of Shape Up at one moment, and the words that the rules use for it."""
+"""The state of a game of Shape Up, and queries on it."""
 
 from typing import Literal
 

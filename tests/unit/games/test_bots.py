@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from tests.support.bump_positions import given, move, play
-from turnlog.domain.bots import choose, lookahead, rollouts
-from turnlog.domain.bots.futures import imagine
+from turnlog.domain.bots import alpha_beta, choose, rollouts
+from turnlog.domain.bots.sampled_chance import sample_chance
 from turnlog.domain.games.bump_it_up import GAME
 from turnlog.domain.games.conformance.samples import samples
 from turnlog.domain.games.registry import games
@@ -78,7 +78,7 @@ def test_strong_keeps_to_its_budget(game):
         counting = Counting(game)
         choose("strong", counting, state, seat, Random(0))
         spent.append(counting.steps)
-    assert 100 < max(spent) <= lookahead.STEPS + rollouts.STEPS
+    assert 100 < max(spent) <= alpha_beta.STEPS + rollouts.STEPS
 
 
 def test_an_unknown_level_lists_the_known_ones():
@@ -86,9 +86,9 @@ def test_an_unknown_level_lists_the_known_ones():
         choose("perfect", GAME, given(), 0, Random(0))
 
 
-def test_six_imagined_futures_show_each_face_once_and_can_be_lived_again():
-    futures = imagine(Random(0), 6)
-    rolls = [[future.die() for _ in range(3)] for future in futures]
+def test_six_samples_of_chance_show_each_face_once_and_can_be_rewound():
+    chances = sample_chance(Random(0), 6)
+    rolls = [[sample.die() for _ in range(3)] for sample in chances]
     assert [sorted(faces) for faces in zip(*rolls, strict=True)] == [[1, 2, 3, 4, 5, 6]] * 3
     assert any(len(set(faces)) > 1 for faces in rolls)
-    assert [future.rewound().die() for future in futures] == [faces[0] for faces in rolls]
+    assert [sample.rewound().die() for sample in chances] == [faces[0] for faces in rolls]

@@ -32,7 +32,7 @@ def legal_actions(state: State, seat: int) -> list[Action]:
 
 
 def default_action(state: State, seat: int) -> Action:
-    """It keeps the piece where it is if it can, and never buys, sells or attacks."""
+    """The action at a timeout. It keeps the piece where it is if it can, and never buys, sells or attacks."""
     if question := state.question:
         return Choose(question.prompt, question.matter.default or question.options[0])
     return Roll(False) if state.phase == "roll" else EndTurn()

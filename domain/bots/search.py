@@ -1,4 +1,4 @@
-"""Trying actions within a budget, and judging where they lead."""
+"""What the bots' searches share: trying actions within a budget, and scoring the result."""
 
 from typing import Generic
 
@@ -10,12 +10,12 @@ WIN = 1e6
 """More than any game's `evaluate` may give."""
 
 
-class OutOfSteps(Exception):
+class BudgetSpent(Exception):
     """The budget for this decision is spent."""
 
 
-class Outlook(Generic[S]):
-    """One seat's view of one decision. The budget counts actions tried, so a slow machine plays the same."""
+class Search(Generic[S]):
+    """The search for one decision. The budget counts actions tried, so a slow machine plays the same."""
 
     def __init__(self, game: Game[S], seat: int, steps: float) -> None:
         self.game = game
@@ -24,11 +24,11 @@ class Outlook(Generic[S]):
 
     def after(self, state: S, mover: int, action: Action, chance: Chance) -> S:
         if self._steps <= 0:
-            raise OutOfSteps
+            raise BudgetSpent
         self._steps -= 1
         return act(self.game, state, mover, action, chance)
 
-    def worth(self, state: S) -> float:
+    def score(self, state: S) -> float:
         """Any first place beats playing on, and playing on beats any other place."""
         places = self.game.places(state)
         if places is None:

@@ -1,4 +1,4 @@
-"""How good a position looks, for bots. The unit is one space of progress."""
+"""The bots' evaluation function. The unit is one space of progress."""
 
 from turnlog.domain.games.shape_up import questions as q
 from turnlog.domain.games.shape_up.attacks import why_no_attack
@@ -22,10 +22,10 @@ def evaluate(state: State, seat: int) -> float:
     """A seat's lead over the field, in which the best of the others counts for half."""
     if seat in state.left:
         return -1000.0
-    worths = {each: _worth(state, each) for each in state.in_turn_order()}
-    _allow_for_question(state, worths)
-    mine = worths.pop(seat) + _chance_to_attack(state, seat)
-    return mine - (max(worths.values()) + sum(worths.values()) / len(worths)) / 2 if worths else mine
+    scores = {each: _score(state, each) for each in state.in_turn_order()}
+    _adjust_for_question(state, scores)
+    mine = scores.pop(seat) + _attack_value(state, seat)
+    return mine - (max(scores.values()) + sum(scores.values()) / len(scores)) / 2 if scores else mine
 
 
 def _progress(state: State, space: int) -> float:
@@ -34,19 +34,19 @@ def _progress(state: State, space: int) -> float:
     return min(space, state.track.goal - 5) + BRIDGE * crossed
 
 
-def _worth(state: State, seat: int) -> float:
+def _score(state: State, seat: int) -> float:
     player = state.players[seat]
     # A Skip that has been served still counts, or a bot would put off ending its turn to keep a rival's.
-    worth = _progress(state, player.space) + COIN * player.coins + SKIP * (player.skip + player.skipped)
-    worth += ATTACK * player.attack + TWO_X * player.two_x
+    score = _progress(state, player.space) + COIN * player.coins + SKIP * (player.skip + player.skipped)
+    score += ATTACK * player.attack + TWO_X * player.two_x
     if seat == state.holder:
-        return worth + SUPER_DEFENSE
+        return score + SUPER_DEFENSE
     if state.track.goal - player.space <= 16:
-        worth += TOLL_MONEY * min(player.coins, FIRST_TOLL)
-    return worth + DEFENSE * player.defense
+        score += TOLL_MONEY * min(player.coins, FIRST_TOLL)
+    return score + DEFENSE * player.defense
 
 
-def _chance_to_attack(state: State, seat: int) -> float:
+def _attack_value(state: State, seat: int) -> float:
     """An Attack token is worth buying only when there is someone far ahead to use it on."""
     if not state.players[seat].attack:
         return 0.0
@@ -56,7 +56,7 @@ def _chance_to_attack(state: State, seat: int) -> float:
     return max(0.0, gap) / 5
 
 
-def _allow_for_question(state: State, worths: dict[int, float]) -> None:
+def _adjust_for_question(state: State, scores: dict[int, float]) -> None:
     """A move that stops at a question is not over, so count what the likely answer brings."""
     if state.question is None:
         return
@@ -65,22 +65,22 @@ def _allow_for_question(state: State, worths: dict[int, float]) -> None:
     here = _progress(state, space)
     match state.question.matter:
         case q.ShortcutInPassing(to, steps):
-            worths[asked] += _progress(state, to) + steps - 1 - here - 2 * COIN
+            scores[asked] += _progress(state, to) + steps - 1 - here - 2 * COIN
         case q.ShortcutOnLanding(to):
-            worths[asked] += _progress(state, to) - here - 2 * COIN
+            scores[asked] += _progress(state, to) - here - 2 * COIN
         case q.Toll(coins):
-            worths[asked] -= coins * (COIN + TOLL_MONEY)
+            scores[asked] -= coins * (COIN + TOLL_MONEY)
         case q.DefendAttack(attacker):
             even_chance = (here - _progress(state, state.players[attacker].space)) / 2
-            worths[attacker] += even_chance
-            worths[asked] -= even_chance + DEFENSE
+            scores[attacker] += even_chance
+            scores[asked] -= even_chance + DEFENSE
         case q.DefendSpace(rival) | q.ContestSpace(rival):
             even_chance = (here - _progress(state, state.track.zone_before(space))) / 2
-            worths[rival] -= even_chance
-            worths[asked] -= even_chance + DEFENSE
+            scores[rival] -= even_chance
+            scores[asked] -= even_chance + DEFENSE
         case q.DefendHarm():
-            worths[asked] -= DEFENSE
+            scores[asked] -= DEFENSE
         case q.CylinderToken():
-            worths[asked] += DEFENSE + 3
+            scores[asked] += DEFENSE + 3
         case q.CylinderDistance():
-            worths[asked] += 8
+            scores[asked] += 8

@@ -1,4 +1,4 @@
-"""The work of one command: the state so far, the events so far, and what is still to be resolved."""
+"""The working state that the rules share while one command is decided."""
 
 from collections.abc import Iterable
 
@@ -12,9 +12,12 @@ from turnlog.domain.games.shape_up.questions import YES_OR_NO, Matter
 from turnlog.domain.games.shape_up.state import Player, State
 
 
-class Table:
-    """Rules call each other only to go forward within one landing. Whatever could come round again goes
-    on the agenda, so the call stack stays shallow and a question can stop play anywhere."""
+class Context:
+    """The state and events so far, and the agenda of steps still to be resolved.
+
+    Rules call each other directly only within one landing. Anything that could recurse goes on the
+    agenda, so the call stack stays shallow and a question can stop play anywhere.
+    """
 
     def __init__(self, state: State, chance: Chance) -> None:
         self.state = state
