@@ -1,6 +1,7 @@
 """The log's format: how an event becomes bytes, and how each stream's bytes are chained by SHA-256.
 
-These bytes are stored, hashed and exported as they are, so nothing here may change for format 1.
+These bytes are stored, hashed and exported as they are, so what it writes for a released format never
+changes. `versions.py` says how to add to one.
 """
 
 import hashlib
@@ -10,7 +11,6 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-FORMAT = 1
 GENESIS = bytes(32)
 """What stands in for the previous hash before a stream's first event."""
 
@@ -102,8 +102,9 @@ class Vocabulary(Generic[E]):
     """Reads the events of one kind of stream back from their names in the log."""
 
     def __init__(self, events: Iterable[type[E]]) -> None:
+        self.types = tuple(events)
         self._decoders: dict[str, msgspec.json.Decoder[Any]] = {
-            event.type: msgspec.json.Decoder(event) for event in events
+            event.type: msgspec.json.Decoder(event) for event in self.types
         }
 
     def __contains__(self, name: str) -> bool:

@@ -3,16 +3,18 @@
 import msgspec
 from msgspec import Raw
 
-from turnlog.domain.chain import FORMAT, GENESIS, Cause, Entry, encode, seal
+from turnlog.domain.chain import GENESIS, Cause, Entry, encode, seal
 from turnlog.domain.games.registry import find_game, read_action
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.arbitration import raise_dispute, rule
 from turnlog.domain.match.deadlines import credit_outage, judge_deadline
+from turnlog.domain.match.formats import check_format, format_for
 from turnlog.domain.match.move import Context, Move
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn, StaleVersion
+from turnlog.domain.versions import check_command, check_events
 
 NO_SEAT_LEFT = "This match has no free seat."
 
@@ -28,14 +30,14 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
         raise Malformed("A clock needs `move_seconds`, `bank_seconds` or both.")
     options = game.options(terms.options, terms.seats)
     rated = terms.rated and not terms.private and game.is_standard(options)
-    created = ev.MatchCreated(
-        FORMAT, msgspec.structs.replace(terms, options=options, rated=rated), commitment
-    )
+    terms = msgspec.structs.replace(terms, options=options, rated=rated)
+    created = ev.MatchCreated(format_for(terms), terms, commitment)
     return seal(match_id, 0, GENESIS, now, Cause(by, Raw(encode(cmd.Create(commitment)))), [created])
 
 
 def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
     """The command's events, chained onto the match."""
+    check_command(command, check_format(match.format), "match")
     move = Move(match, context)
     match command:
         case cmd.Act():
@@ -62,6 +64,7 @@ def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
             credit_outage(move, command)
         case cmd.Reseed():
             _reseed(move, command)
+    check_events(move.events, match.format)
     cause = Cause(context.by, Raw(encode(command)), tuple(move.draws))
     return seal(match.id, match.version, match.hash, context.now, cause, move.events)
 

@@ -59,6 +59,7 @@ def begin(entry: Entry) -> Match:
         hash=entry.hash,
         at=envelope.at,
         whole=True,
+        format=created.format,
         terms=replace(terms, options=options),
         game=game,
         created_by=envelope.cause.by,

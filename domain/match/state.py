@@ -27,6 +27,7 @@ class Match(Struct, frozen=True, kw_only=True):
     whole: bool
     """False between two events of one command."""
 
+    format: int
     terms: Terms
     game: AnyGame
     created_by: str

@@ -10,9 +10,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from turnlog.domain.chain import FORMAT, GENESIS, Entry, link, one_line
+from turnlog.domain.chain import GENESIS, Entry, link, one_line
 from turnlog.domain.record.signing import SigningKey
 
+RECORD_FORMAT = 1
+"""Of the lines around the events. The stream's own format is in its first event, and may be a later one."""
 SIGNED_AS = b"turnlog-record-1\n"
 LAST_MOMENT = 253_402_300_799_000
 """The last second of the year 9999."""
@@ -79,7 +81,9 @@ def write_record(
     """`entries` are a stream from its start to the end of a command. `names` go by players' ids."""
     head = entries[-1]
     stream = head.envelope.stream
-    header = Header("turnlog", FORMAT, KINDS[stream[:2]], stream, len(names) + len(texts), len(entries), now)
+    header = Header(
+        "turnlog", RECORD_FORMAT, KINDS[stream[:2]], stream, len(names) + len(texts), len(entries), now
+    )
     notes: list[tuple[bytes, _Body]] = [(b"header", header)]
     notes += [(b"name", Name(player, name)) for player, name in names.items()]
     notes += [(b"text", text) for text in texts]

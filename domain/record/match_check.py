@@ -12,17 +12,24 @@ from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import begin, evolve
+from turnlog.domain.match.formats import check_format
 from turnlog.domain.match.move import Context
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
 from turnlog.domain.record.faults import BadEvent, quoted
-from turnlog.domain.record.redeciding import cause_of, deciding, hold_against, needs_format
+from turnlog.domain.record.redeciding import cause_of, deciding, hold_against
 
 _UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
 _HASH = re.compile(r"[0-9a-f]{64}")
 _HASH_FIELDS = ("commitment", "entropy_hash", "reason_hash")
 _UNKNOWN_SEED = bytes(SEED_BYTES)
 """Lets the rules reach a reveal whose seed is wrong or missing, so that the fault is put on that event."""
+
+
+class _Versions(msgspec.Struct):
+    """Read before the rest of the first event, whose shape may differ in a later format."""
+
+    format: int
 
 
 class _Recorded(Chance):
@@ -85,10 +92,10 @@ def _creation(entries: Sequence[Entry]) -> Match:
     first = entries[0]
     envelope = first.envelope
     with deciding(first):
-        created = ev.ENGINE_EVENTS.read(envelope) if envelope.type == ev.MatchCreated.type else None
-        if not isinstance(created, ev.MatchCreated):
+        if envelope.type != ev.MatchCreated.type:
             raise BadEvent(1, f"A match begins with `match-created`, not `{quoted(envelope.type)}`.")
-        needs_format(created.format)
+        check_format(msgspec.json.decode(envelope.data, type=_Versions).format)
+        created = msgspec.json.decode(envelope.data, type=ev.MatchCreated)
         _check_hashes(first, created)
         _check_times(created.terms)
         for entry in create(

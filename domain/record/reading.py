@@ -6,9 +6,18 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from turnlog.domain.chain import FORMAT, GENESIS, Entry, link, salted_hash
+from turnlog.domain.chain import GENESIS, Entry, link, salted_hash
 from turnlog.domain.record.faults import BadEvent, Uncheckable, quoted
-from turnlog.domain.record.format import SIGNED_AS, End, Header, Name, Text, kind_of, text_hashes
+from turnlog.domain.record.format import (
+    RECORD_FORMAT,
+    SIGNED_AS,
+    End,
+    Header,
+    Name,
+    Text,
+    kind_of,
+    text_hashes,
+)
 from turnlog.domain.record.links import next_entry
 from turnlog.domain.record.saved import RepeatedField, as_exported, numbered_lines
 from turnlog.domain.record.signing import is_signed
@@ -129,9 +138,11 @@ class _Reader:
 
     def _header(self, body: bytes, digest: str) -> None:
         self._link(body, digest, "The header does not match its hash, so one of the two was changed.")
-        if (number := _decode(body, _Format).format) != FORMAT:
+        if (number := _decode(body, _Format).format) != RECORD_FORMAT:
             found = quoted(str(number))
-            raise Uncheckable(f"The record has format {found}, and this Turnlog reads format {FORMAT}.")
+            raise Uncheckable(
+                f"The record has format {found}, and this Turnlog reads format {RECORD_FORMAT}."
+            )
         header = _decode(body, Header)
         if kind_of(header.stream) != header.kind:
             raise _BadLine(f"{quoted(header.stream)} is not the id of a {header.kind}.")

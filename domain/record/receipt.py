@@ -5,11 +5,14 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from turnlog.domain.chain import FORMAT, Entry
+from turnlog.domain.chain import Entry
 from turnlog.domain.record.format import Hex32, Id, Moment, Version
 from turnlog.domain.record.saved import as_utf8
 from turnlog.domain.record.signing import SigningKey, is_signed
 from turnlog.domain.refusals import Malformed
+
+RECEIPT_FORMAT = 1
+"""A receipt holds only a hash, so it serves a stream of any format."""
 
 
 class Receipt(Struct, frozen=True):
@@ -29,7 +32,7 @@ def _message(stream: str, version: int, digest: str, issued_at: int) -> bytes:
 
 def issue_receipt(entry: Entry, key: SigningKey, now: int) -> Receipt:
     facts = entry.envelope.stream, entry.envelope.version, entry.hash.hex(), now
-    return Receipt(FORMAT, *facts, key.public, key.sign(_message(*facts)))
+    return Receipt(RECEIPT_FORMAT, *facts, key.public, key.sign(_message(*facts)))
 
 
 def read_receipt(data: bytes) -> Receipt:
@@ -38,8 +41,10 @@ def read_receipt(data: bytes) -> Receipt:
         receipt = msgspec.json.decode(as_utf8(data), type=Receipt)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Malformed(f"That is not a receipt: {error}.") from None
-    if receipt.format != FORMAT:
-        raise Malformed(f"The receipt has format {receipt.format}, and this Turnlog reads format {FORMAT}.")
+    if receipt.format != RECEIPT_FORMAT:
+        raise Malformed(
+            f"The receipt has format {receipt.format}, and this Turnlog reads format {RECEIPT_FORMAT}."
+        )
     message = _message(receipt.stream, receipt.version, receipt.hash, receipt.issued_at)
     if not is_signed(receipt.key, message, receipt.signature):
         raise Malformed("The receipt does not match its signature, so it was changed and proves nothing.")

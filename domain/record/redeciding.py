@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
-from turnlog.domain.chain import FORMAT, Cause, Entry, encode
+from turnlog.domain.chain import Cause, Entry, encode
 from turnlog.domain.games.registry import UnknownGame
 from turnlog.domain.record.faults import BadEvent, Uncheckable, printable, quoted
 from turnlog.domain.refusals import Refusal
-from turnlog.domain.tournament.decide import UnknownRules
+from turnlog.domain.versions import UnknownVersion
 
 MAX_DETAIL = 300
 
@@ -25,13 +25,6 @@ def cause_of(entry: Entry) -> Cause:
     return envelope.cause
 
 
-def needs_format(number: int) -> None:
-    if number != FORMAT:
-        raise Uncheckable(
-            f"The log has format {quoted(str(number))}, and this Turnlog reads format {FORMAT}."
-        )
-
-
 @contextmanager
 def deciding(entry: Entry) -> Iterator[None]:
     """Whatever goes wrong in deciding a stranger's command is a fault of the event that holds it."""
@@ -40,8 +33,8 @@ def deciding(entry: Entry) -> Iterator[None]:
         yield
     except (BadEvent, Uncheckable):
         raise
-    except (UnknownGame, UnknownRules) as error:
-        raise Uncheckable(printable(error.detail)) from None
+    except (UnknownGame, UnknownVersion) as error:
+        raise Uncheckable(printable(error.detail[:MAX_DETAIL])) from None
     except Refusal as refusal:
         command = quoted(bytes(cause.command).decode(errors="replace"))
         detail = printable(refusal.detail[:MAX_DETAIL])

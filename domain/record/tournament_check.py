@@ -2,14 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
+import msgspec
+
 from turnlog.domain.chain import Entry
 from turnlog.domain.record.faults import BadEvent, quoted
-from turnlog.domain.record.redeciding import cause_of, deciding, hold_against, needs_format
+from turnlog.domain.record.redeciding import cause_of, deciding, hold_against
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.decide import create, decide
 from turnlog.domain.tournament.evolve import absorb
+from turnlog.domain.tournament.rules import find_rules
 from turnlog.domain.tournament.state import Tournament
+from turnlog.domain.versions import UnknownVersion
+
+
+class _Versions(msgspec.Struct):
+    """Read before the rest of the first event, whose shape may differ in a later version."""
+
+    format: int
+    rules_version: int
 
 
 def checked_tournament(entries: Sequence[Entry]) -> Iterator[Tournament]:
@@ -19,8 +30,10 @@ def checked_tournament(entries: Sequence[Entry]) -> Iterator[Tournament]:
         first = entries[version]
         with deciding(first):
             cause = cause_of(first)
-            command = cmd.read_command(cause.command)
-            expected = decide(state, cause.by, command, first.envelope.at) if state else _creation(first)
+            if state:
+                expected = decide(state, cause.by, cmd.read_command(cause.command), first.envelope.at)
+            else:
+                expected = _creation(first)
             if not expected:
                 raise BadEvent(version + 1, "Its command had been carried out already, so it gives no event.")
             for entry in expected:
@@ -33,9 +46,10 @@ def checked_tournament(entries: Sequence[Entry]) -> Iterator[Tournament]:
 
 def _creation(first: Entry) -> list[Entry]:
     envelope, cause = first.envelope, cause_of(first)
-    command = cmd.read_command(cause.command)
-    created = ev.TOURNAMENT_EVENTS.read(envelope) if envelope.type == ev.TournamentCreated.type else None
-    if not isinstance(created, ev.TournamentCreated) or not isinstance(command, cmd.Create):
-        raise BadEvent(1, f"A tournament begins with its creation, not with `{quoted(envelope.type)}`.")
-    needs_format(created.format)
-    return create(envelope.stream, cause.by, command, envelope.at)
+    if envelope.type == ev.TournamentCreated.type:
+        named = msgspec.json.decode(envelope.data, type=_Versions)
+        if named.format != (known := find_rules(named.rules_version).format):
+            raise UnknownVersion(f"The log has format {named.format}, and this Turnlog reads format {known}.")
+        if isinstance(command := cmd.read_command(cause.command), cmd.Create):
+            return create(envelope.stream, cause.by, command, envelope.at)
+    raise BadEvent(1, f"A tournament begins with its creation, not with `{quoted(envelope.type)}`.")

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from turnlog.domain.refusals import NotFound
 from turnlog.domain.text import ordinal
-from turnlog.domain.tournament.stages import bracket_of, current_stage, field_of, history, rounds_of, stage_of
-from turnlog.domain.tournament.standings import Explanation, explain, standings
+from turnlog.domain.tournament.stages import bracket_of, current_stage, field_of, rounds_of, stage_of
+from turnlog.domain.tournament.standings import Explanation
 from turnlog.domain.tournament.state import Tournament
 
 
@@ -43,23 +43,10 @@ def ranking(state: Tournament, through: int | None = None) -> list[Rank]:
     return [rank if rank.rank == place else replace(rank, rank=place) for place, rank in enumerate(ranks, 1)]
 
 
-def _disqualified(state: Tournament) -> set[str]:
-    return {entrant.id for entrant in state.entrants.values() if entrant.disqualified}
-
-
 def _by_points(state: Tournament, stage: int) -> list[Rank]:
-    chosen = stage_of(state, stage)
-    rows = standings(
-        field_of(state, stage),
-        history(rounds_of(state, stage)),
-        state.settings.scoring(chosen),
-        seed=state.seed,
-        disqualified=_disqualified(state),
-        round_robin=chosen.format == "round-robin",
-    )
     return [
         Rank(row.entrant, row.rank, row.points, row.tiebreaks, row.played, stage, stage, row.decided_by)
-        for row in rows
+        for row in state.rules.standings(state, stage)
     ]
 
 
@@ -83,17 +70,7 @@ def explain_rank(state: Tournament, entrant: str, names: Mapping[str, str]) -> E
     own = next((rank for rank in ranks if rank.entrant == entrant), None)
     if own is None:
         raise NotFound(f"{entrant} is {status} and has not played, so has no place in the standings.")
-    chosen = stage_of(state, own.scored_in)
-    scored = explain(
-        entrant,
-        field_of(state, own.scored_in),
-        history(rounds_of(state, own.scored_in)),
-        state.settings.scoring(chosen),
-        seed=state.seed,
-        names=names,
-        disqualified=_disqualified(state),
-        round_robin=chosen.format == "round-robin",
-    )
+    scored = state.rules.explain(state, own.scored_in, entrant, names)
     place = f"{names[entrant]} is {ordinal(own.rank)}"
     if stage_of(state, own.stage).is_bracket and state.played and not state.entrants[entrant].disqualified:
         sentences = [f"{place} by the bracket, where going further places higher."]

@@ -7,7 +7,7 @@ from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.autopilot import stop_running_on
 from turnlog.domain.tournament.decision import Decision, name_tables
-from turnlog.domain.tournament.draw import draw, is_stale, seat_by_score
+from turnlog.domain.tournament.draw import is_stale
 from turnlog.domain.tournament.results import award_walkovers, discard_from
 from turnlog.domain.tournament.stages import active_in, rounds_of, smallest_table, stage_of
 from turnlog.domain.tournament.state import Round, Table
@@ -29,7 +29,7 @@ def draft(decision: Decision, command: cmd.Draft) -> None:
     if (standing := state.draft) and not command.afresh and not is_stale(state, standing):
         return
     _needs_results(decision)
-    drawn = draw(decision.state)
+    drawn = state.rules.seat_round(decision.state)
     if not standing or standing.last_swap or standing.outdated or drawn.tables != standing.drawn:
         decision.add(drawn)
 
@@ -79,7 +79,7 @@ def publish(decision: Decision, command: cmd.Publish) -> None:
     if is_stale(decision.state, round):
         if round.last_swap or command.expected_version is not None:
             raise Conflict(f"The field has changed since round {round.number} was drafted. Seat it again.")
-        decision.add(draw(decision.state))
+        decision.add(state.rules.seat_round(decision.state))
     matches = decision.new_matches(decision.state.round(round.number).tables)
     length = state.settings.round_ms
     decision.add(ev.RoundPublished(round.number, matches, decision.now + length if length else None))
@@ -150,7 +150,7 @@ def _seat_pool(
     state, least = decision.state, smallest_table(decision.state, round.stage)
     if len(pool) >= least:
         earlier = rounds_of(state, round.stage)[:-1]
-        seating = seat_by_score(state, round.stage, pool, earlier)
+        seating = state.rules.seat_by_score(state, round.stage, pool, earlier, None)
         return seating.tables, seating.byes
     if pool and stage_of(state, round.stage).table_size > 2:
         raise Conflict(

@@ -7,9 +7,9 @@ from msgspec import Struct
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match.terms import Table, Terms, TimeControl
 from turnlog.domain.refusals import Malformed
+from turnlog.domain.tournament.rules import Rules
 from turnlog.domain.tournament.seating import check_elimination
 from turnlog.domain.tournament.seating.sizes import LARGEST_TABLE
-from turnlog.domain.tournament.standings import Scoring, scoring
 
 MAX_ENTRANTS = 10_000
 MAX_ROUNDS = 200
@@ -86,12 +86,6 @@ class Settings(Struct, frozen=True, kw_only=True):
     def spectator_delay_ms(self) -> int:
         return self.matches.spectator_delay_ms if self.matches else 0
 
-    def scoring(self, stage: Stage) -> Scoring:
-        points = self.points
-        return scoring(
-            stage.table_size, points.by_place, points.bye, points.missed, points.forfeit, points.tiebreaks
-        )
-
     def terms(self, table: Table) -> Terms:
         matches = self.matches
         if matches is None:
@@ -110,7 +104,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         )
 
 
-def check_settings(settings: Settings) -> None:
+def check_settings(settings: Settings, rules: Rules) -> None:
     if not 1 <= len(settings.stages) <= MAX_STAGES:
         raise Malformed(f"A tournament has 1 to {MAX_STAGES} stages, not {len(settings.stages)}.")
     if settings.max_entrants is not None and not 2 <= settings.max_entrants <= MAX_ENTRANTS:
@@ -119,7 +113,9 @@ def check_settings(settings: Settings) -> None:
         raise Malformed(f"`min_table_size` is 2 at least, not {settings.min_table_size}.")
     for index, stage in enumerate(settings.stages):
         _check_stage(stage, first=index == 0)
-        settings.scoring(stage)
+        for name in rules.scoring(settings, stage).tiebreaks:
+            if name not in rules.tiebreaks:
+                raise Malformed(f"Version {rules.version} of the tournament rules has no tiebreak {name}.")
     if settings.min_table_size > settings.stages[0].table_size:
         raise Malformed("`min_table_size` cannot be more than `table_size`.")
     if settings.matches:

@@ -7,7 +7,6 @@ from turnlog.domain.tournament.seating import (
     Bracket,
     PlayedRound,
     PlayedTable,
-    elimination,
     round_robin_rounds,
     swiss_rounds,
     unmet_pairs,
@@ -76,16 +75,8 @@ def active_in(state: Tournament, stage: int) -> tuple[str, ...]:
 
 
 def bracket_of(state: Tournament, stage: int, field: tuple[str, ...] | None = None) -> Bracket:
-    chosen, seeds = stage_of(state, stage), field or field_of(state, stage)
-    return elimination(
-        seeds,
-        history(rounds_of(state, stage)),
-        size=chosen.table_size,
-        minimum=smallest_table(state, stage),
-        advance=chosen.advance,
-        double=chosen.format == "double-elimination",
-        out=[entrant for entrant in seeds if not state.entrants[entrant].active],
-    )
+    """`field` gives the seeds of a stage that has not begun."""
+    return state.rules.bracket(state, stage, field or field_of(state, stage))
 
 
 def planned_rounds(state: Tournament, stage: int) -> int | None:

@@ -9,6 +9,7 @@ from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.refusals import Conflict, NotFound
 from turnlog.domain.tournament.commands import Role
 from turnlog.domain.tournament.events import OrderGiven, Result, Seated, Source
+from turnlog.domain.tournament.rules import Rules, find_rules
 from turnlog.domain.tournament.settings import Settings
 
 STREAM_PREFIX = "t_"
@@ -162,6 +163,10 @@ class Tournament(Struct, kw_only=True):
     last_result_at: int = 0
     orders: tuple[Order, ...] = ()
     """Those that have yet to reach their matches."""
+
+    @property
+    def rules(self) -> Rules:
+        return find_rules(self.rules_version)
 
     @property
     def status(self) -> Status:

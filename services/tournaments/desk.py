@@ -13,8 +13,9 @@ from turnlog.domain.match.terms import Table
 from turnlog.domain.refusals import Refusal, Temporary
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.decide import RULES_VERSION, create, decide
+from turnlog.domain.tournament.decide import create, decide
 from turnlog.domain.tournament.evolve import fold
+from turnlog.domain.tournament.rules import newest_rules
 from turnlog.domain.tournament.state import STREAM_PREFIX, Tournament
 from turnlog.domain.user_text import clean_name, clean_reason
 from turnlog.infra.postgres.appends import Append, Duty, Label, Text, Write, salted_text
@@ -123,7 +124,9 @@ class Desk:
             tournament_id = new_id(STREAM_PREFIX.rstrip("_"))
             name = salted_text(tournament_id, tournament_id, clean_name(new.name))
             chosen = secrets.token_bytes(32) if new.seed is None else str(new.seed).encode()
-            command = cmd.Create(new.settings(name.id), hashlib.sha256(chosen).hexdigest(), RULES_VERSION)
+            command = cmd.Create(
+                new.settings(name.id), hashlib.sha256(chosen).hexdigest(), newest_rules().version
+            )
             entries = create(tournament_id, by, command, self.now())
             labels = (EVERY_TOURNAMENT, member_label(by), self.codes.label(tournament_id))
             append = Append([Write(tournament_id, entries)], texts=[name])

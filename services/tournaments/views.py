@@ -145,7 +145,7 @@ def tournament_view(
     join_code: str | None,
 ) -> TournamentView:
     settings, stage = state.settings, current_stage(state)
-    scoring = settings.scoring(settings.stages[stage - 1])
+    scoring = state.rules.scoring(settings, settings.stages[stage - 1])
     sizes = range(min(settings.min_table_size, scoring.size), scoring.size + 1)
     return TournamentView(
         **msgspec.structs.asdict(choices_of(settings, name)),

@@ -12,7 +12,7 @@ from tests.support.history import back_up, play_a_day
 from tests.support.seated_days import DAYS, record_of
 from tests.support.server import Server
 from tests.support.stores import shared_stores
-from turnlog.domain.chain import FORMAT
+from turnlog.domain.match.formats import FORMATS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 KEPT = {
@@ -53,5 +53,5 @@ if __name__ == "__main__":
         stores.fresh_database() as url,
         Server(stores.settings_on(url), Path(scratch)) as server,
     ):
-        (folder := FIXTURES / f"format-{FORMAT}").mkdir(parents=True, exist_ok=True)
+        (folder := FIXTURES / f"format-{max(FORMATS)}").mkdir(parents=True, exist_ok=True)
         freeze(server.start(), folder)

@@ -2,7 +2,7 @@
 
 from turnlog.domain.match.terms import SERVER, TimeControl
 from turnlog.domain.tournament import commands as cmd
-from turnlog.domain.tournament.decide import RULES_VERSION, create, decide
+from turnlog.domain.tournament.decide import create, decide
 from turnlog.domain.tournament.evolve import fold
 from turnlog.domain.tournament.ranking import ranking
 from turnlog.domain.tournament.settings import Matches, Settings, Stage
@@ -14,13 +14,14 @@ ONLINE = Matches(rules_version=1, options={}, clock=TimeControl(move_ms=30_000),
 class Day:
     def __init__(self, players=8, size=2, format="swiss", *, rounds=None, later=(), seed="seed", **settings):
         stream = settings.pop("stream", "t")
+        rules_version = settings.pop("rules_version", 1)
         stages = (
             Stage(format=format, table_size=size, rounds=rounds, advance=settings.pop("advance", 1)),
             *later,
         )
         chosen = Settings(name_hash="name", game="bump-it-up", stages=stages, **settings)
         self.now = 1_000_000
-        self.entries = create(stream, DIRECTOR, cmd.Create(chosen, seed, RULES_VERSION), self.now)
+        self.entries = create(stream, DIRECTOR, cmd.Create(chosen, seed, rules_version), self.now)
         self.state = fold(None, self.entries)
         if players:
             self.enter(players)

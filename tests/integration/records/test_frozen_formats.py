@@ -10,14 +10,14 @@ from tests.support.api import Caller, play, stranger
 from tests.support.freeze import FIXTURES, facts
 from tests.support.history import faults_in, restore_to
 from tests.support.waiting import eventually
-from turnlog.domain.chain import FORMAT
 from turnlog.domain.match.evolve import replay
+from turnlog.domain.match.formats import FORMATS
 from turnlog.domain.record.receipt import read_receipt
 from turnlog.domain.record.telling import tell_match, tell_tournament
 from turnlog.domain.record.verify import Known, verify
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=FORMATS)
 def folder(request):
     return FIXTURES / f"format-{request.param}"
 

@@ -82,7 +82,7 @@ def test_strings_are_spelled_as_the_format_page_says():
 def test_the_format_page_names_every_command_event_and_field():
     words = set(re.findall(r"`([\w-]+)`", FORMAT_PAGE))
     commands = cmd.Command.__args__
-    events = [decoder.type for decoder in ENGINE_EVENTS._decoders.values()]
+    events = ENGINE_EVENTS.types
     needed = {*ENGINE_EVENTS.names, *cmd.RulingType.__args__, *(c.__struct_config__.tag for c in commands)}
     needed |= {field for shape in (*commands, *events, Terms) for field in shape.__struct_fields__}
     assert needed - words == set()

@@ -23,7 +23,7 @@ def change_settings(decision: Decision, command: cmd.ChangeSettings) -> None:
     if settings == before:
         return
     decision.needs_unfinished()
-    check_settings(settings)
+    check_settings(settings, state.rules)
     fixed = [(each.game, each.play, each.spectator_delay_ms) for each in (before, settings)]
     if state.played and fixed[0] != fixed[1]:
         raise Conflict("`game`, `play` and the spectator delay cannot change once a round is published.")
