@@ -17,13 +17,13 @@ def import_pig(folder=EXAMPLE, name="example_pig"):
     return module
 
 
-def install_pig(folder):
+def install_pig(folder, source=EXAMPLE):
     """Leaves it as an installer would, with its entry points listed. Gives the environment that finds it."""
-    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((source / "pyproject.toml").read_text())["project"]
     metadata = folder / "turnlog_pig-1.0.0.dist-info"
     metadata.mkdir()
     (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: 1.0.0\n")
     with (metadata / "entry_points.txt").open("w") as listing:
         for group, points in project["entry-points"].items():
             listing.writelines([f"[{group}]\n", *(f"{name} = {value}\n" for name, value in points.items())])
-    return {"PYTHONPATH": os.pathsep.join([str(folder), str(EXAMPLE)])}
+    return {"PYTHONPATH": os.pathsep.join([str(folder), str(source)])}

@@ -1,20 +1,27 @@
-"""Writes tests/fixtures/format-N/ through a real server: `python -m tests.support.freeze`.
+"""Writes fixtures through a real server: `python -m tests.support.freeze format`, or `release`.
 
-Run it only for a format that no release has yet. A released format's fixtures never change.
+tests/fixtures/README.md says when. What has been released never changes, so no folder is written twice.
 """
 
+import argparse
 import json
+import re
+import shutil
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 
-from tests.support.api import stranger
+from tests.support.api import admin, stranger
+from tests.support.example_game import EXAMPLE, install_pig
 from tests.support.history import back_up, play_a_day
+from tests.support.receiver import Receiver
+from tests.support.release import FIXTURES, addresses, command_line, dump, mid_play, python_names
 from tests.support.seated_days import DAYS, record_of
 from tests.support.server import Server
 from tests.support.stores import shared_stores
 from turnlog.domain.match.formats import FORMATS
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+DOCS = Path(__file__).parents[2] / "docs"
 KEPT = {
     "matches": ("status", "version", "hash", "position", "result", "voided", "names"),
     "entries": ("rank", "name", "points", "tiebreaks"),
@@ -30,7 +37,7 @@ def facts(reader, path):
     return {"standings": [{field: entry[field] for field in KEPT["entries"]} for entry in entries]}
 
 
-def freeze(server, folder):
+def freeze_format(server, folder):
     (paths, tokens), reader = play_a_day(server), stranger(server)
     streams = {}
     for name, path in paths.items():
@@ -46,12 +53,46 @@ def freeze(server, folder):
     (folder / "index.json").write_text(json.dumps(index, ensure_ascii=False) + "\n", "utf-8")
 
 
+def freeze_release(server, folder):
+    parts = {
+        "openapi": stranger(server).get("/openapi.json"),
+        "commands": command_line.commands(),
+        "settings": command_line.settings(),
+        "python-names": python_names.describe(),
+        "metrics": addresses.metrics(stranger(server)),
+    }
+    with Receiver(503, script=[204, 204]) as receiver:
+        notes = mid_play.leave_in_mid_play(server, receiver)
+        assert addresses.missing_pages(admin(server), notes["pages"]) == []
+        parts["database"] = notes | {"owed": mid_play.leave_duties_and_kill(server)}
+    dump.write(server.database_url, folder / "database.sql.gz")
+    for name, part in parts.items():
+        (folder / f"{name}.json").write_text(json.dumps(part, ensure_ascii=False) + "\n", "utf-8")
+    shutil.copytree(EXAMPLE, folder / "pig", ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    [bot] = re.findall(rb"```python\n(.*?)```", (DOCS / "bots.md").read_bytes(), re.DOTALL)
+    (folder / "bot.py").write_bytes(bot)
+
+
+def main():
+    kinds = {"format": (freeze_format, max(FORMATS)), "release": (freeze_release, version("turnlog"))}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=kinds)
+    kind = parser.parse_args().kind
+    freeze, number = kinds[kind]
+    if (folder := FIXTURES / f"{kind}-{number}").exists():
+        parser.error(f"{folder} exists. Raise the number, or delete the folder if it was never released.")
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        env = install_pig(scratch) | {"TURNLOG_WEBHOOKS_PRIVATE": "allow"}
+        (written := scratch / "written").mkdir()
+        with (
+            shared_stores(scratch) as stores,
+            stores.fresh_database() as url,
+            Server(stores.settings_on(url), scratch, env=env) as server,
+        ):
+            freeze(server.start(), written)
+        shutil.move(written, folder)
+
+
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        shared_stores(Path(scratch)) as stores,
-        stores.fresh_database() as url,
-        Server(stores.settings_on(url), Path(scratch)) as server,
-    ):
-        (folder := FIXTURES / f"format-{max(FORMATS)}").mkdir(parents=True, exist_ok=True)
-        freeze(server.start(), folder)
+    main()
