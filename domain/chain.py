@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 GENESIS = bytes(32)
-"""What stands in for the previous hash before a stream's first event."""
+"""The previous hash of a stream's first event."""
 
 
 class Event(Struct, frozen=True):
@@ -47,7 +47,7 @@ class Envelope(Struct, frozen=True, omit_defaults=True):
 
 
 class Entry(NamedTuple):
-    """An event as the log holds it."""
+    """A stored event: its envelope, the envelope's exact bytes, and its hash in the chain."""
 
     envelope: Envelope
     payload: bytes
@@ -59,7 +59,7 @@ _decode_envelope = msgspec.json.Decoder(Envelope).decode
 
 
 def one_line(value: Any) -> bytes:
-    """JSON with the three characters escaped that JSON allows raw, but that some readers end a line at."""
+    """JSON on one line. U+0085, U+2028 and U+2029 are escaped, since some readers end a line at them."""
     text = encode(value)
     if not text.isascii():
         for character in "\x85\u2028\u2029":
@@ -91,7 +91,7 @@ def seal(
 
 
 def salted_hash(salt: bytes, text: str) -> str:
-    """What the chain holds in place of free text, so that the text can be erased."""
+    """The hash that an event holds in place of free text, so that the text can be erased."""
     return hashlib.sha256(salt + text.encode()).hexdigest()
 
 
@@ -99,7 +99,7 @@ E = TypeVar("E", bound=Event)
 
 
 class Vocabulary(Generic[E]):
-    """Reads the events of one kind of stream back from their names in the log."""
+    """Decodes the events of one kind of stream, by their `type`."""
 
     def __init__(self, events: Iterable[type[E]]) -> None:
         self.types = tuple(events)

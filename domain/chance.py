@@ -1,4 +1,4 @@
-"""Where rolls, shuffles and draws come from. The rules see only `Chance`, never a seed."""
+"""Sources of randomness for rolls, shuffles and draws. The rules see only `Chance`, never a seed."""
 
 import hashlib
 import hmac
@@ -31,7 +31,7 @@ class Chance(ABC):
 
 
 class SimulatedChance(Chance):
-    """Chance for simulations, tests and a bot's imagination. It proves nothing."""
+    """Pseudo-random chance for simulations, tests and a bot's search. It cannot be verified."""
 
     def __init__(self, random: Random) -> None:
         self._random = random.random
@@ -45,7 +45,7 @@ class NeedsChance(Exception):
 
 
 class NoChance(Chance):
-    """For trying an action whose outcome is wanted only if it is certain."""
+    """Raises `NeedsChance` on any draw, to find out whether an action is deterministic."""
 
     def below(self, bound: int) -> int:
         raise NeedsChance
@@ -82,7 +82,7 @@ def block(key: bytes, counter: int, attempt: int = 0) -> bytes:
 
 
 def derive(key: bytes, counter: int, bound: int) -> int:
-    """The first number in the counter's block that favours no outcome, modulo `bound`.
+    """Rejection sampling: the first number in the counter's block that has no modulo bias, modulo `bound`.
 
     For a die that is the first byte below 252, since 252 to 255 would favour the faces 1 to 4.
     """

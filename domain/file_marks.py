@@ -1,4 +1,4 @@
-"""What the first bytes of a file say about it: that it is not text, or that it is UTF-16 or UTF-32."""
+"""Detects binary files, UTF-16 and UTF-32 from their first bytes."""
 
 import codecs
 
@@ -38,5 +38,5 @@ def marked_encoding(data: bytes) -> str | None:
 
 
 def wide_encoding(data: bytes) -> str | None:
-    """The same for JSON or TOML, which need no mark: they open in ASCII, so zero bytes show the order."""
+    """UTF-16 or UTF-32 for JSON or TOML, even with no mark: they open in ASCII, so zero bytes show it."""
     return marked_encoding(data) or _ZEROS.get(tuple(byte == 0 for byte in data[:4]))

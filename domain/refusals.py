@@ -1,4 +1,4 @@
-"""Every way in which Turnlog says no. A refusal's message names the cause and is safe to show the caller."""
+"""The errors that refuse a request. A refusal's message names the cause and is safe to show the caller."""
 
 from typing import ClassVar
 
@@ -57,7 +57,7 @@ class KeyReused(Refusal):
 
 
 class Temporary(Refusal):
-    """A refusal that waiting will cure."""
+    """A refusal after which the same request may succeed later."""
 
     def __init__(self, detail: str, retry_after: int = 1) -> None:
         super().__init__(detail)

@@ -1,4 +1,4 @@
-"""Published results, and the admin's verdicts on players. Ratings, history and standings fold these.
+"""Events for published results, and for striking a player's. Ratings, history and standings fold them.
 
 A match's result goes to a stream of its own once any spectator delay has passed. So whoever reads it
 needs no clock, and a rebuild gives the same.
@@ -73,7 +73,7 @@ CONDUCT_EVENTS: Vocabulary[ResultsStruck | ResultsRestored] = Vocabulary((Result
 
 
 def news(match: Match, published: Result | None) -> Result | None:
-    """What to publish about a match as it stands, if that differs from what was published last."""
+    """The next event of the match's result stream, or None if the last one still holds."""
     terms = match.terms
     if published and published.match_version >= match.version:
         return None
@@ -103,8 +103,10 @@ def news(match: Match, published: Result | None) -> Result | None:
         match_version=match.version,
         match_hash=match.hash.hex(),
     )
-    return None if isinstance(published, ResultPublished) and _gist(published) == _gist(result) else result
+    return (
+        None if isinstance(published, ResultPublished) and _outcome(published) == _outcome(result) else result
+    )
 
 
-def _gist(result: ResultPublished) -> object:
+def _outcome(result: ResultPublished) -> object:
     return result.places, result.out, result.forfeited, result.rated, result.staff_ruled

@@ -1,4 +1,4 @@
-"""Counts, lists, places and times as they read in a sentence."""
+"""Formats counts, lists, ordinals and durations for sentences."""
 
 from collections.abc import Sequence
 

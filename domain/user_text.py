@@ -1,4 +1,4 @@
-"""What Turnlog accepts as a name or as free text."""
+"""Validates and normalizes names and free text."""
 
 import unicodedata
 

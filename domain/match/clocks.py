@@ -18,7 +18,7 @@ class SeatClock(Struct, frozen=True, gc=False):
         return control.move_ms + self.bank_ms - self.spent_ms
 
     def settled(self, control: TimeControl, increment_ms: int = 0) -> "SeatClock":
-        """The clock once its decision is made, or no longer asked for."""
+        """The clock after a decision: time beyond `move_ms` comes out of the bank."""
         bank = max(0, self.bank_ms - max(0, self.spent_ms - control.move_ms))
         return SeatClock(bank + increment_ms, 0, self.timeouts)
 
@@ -30,7 +30,7 @@ class Clocks(Struct, frozen=True, gc=False):
     """When the running clocks were last charged."""
 
     def charged(self, now: int) -> "Clocks":
-        """The running clocks, charged up to `now`. An earlier time gives time back, but none from before."""
+        """The running clocks, charged up to `now`. An earlier time refunds, at most what was spent."""
         seats = list(self.seats)
         for seat in self.running:
             clock = seats[seat]
@@ -40,7 +40,9 @@ class Clocks(Struct, frozen=True, gc=False):
     def changed(self, seat: int, clock: SeatClock) -> "Clocks":
         return Clocks((*self.seats[:seat], clock, *self.seats[seat + 1 :]), self.running, self.since)
 
-    def handed_to(self, control: TimeControl, to_act: Collection[int], now: int, *, run: bool) -> "Clocks":
+    def for_seats_to_act(
+        self, control: TimeControl, to_act: Collection[int], now: int, *, run: bool
+    ) -> "Clocks":
         """Stop the clocks of seats that need no longer act, and start or hold the others'."""
         seats = tuple(
             clock.settled(control) if clock.spent_ms and seat not in to_act else clock

@@ -1,4 +1,4 @@
-"""What can be asked of a match. An accepted command is stored in the `cause` of its first event."""
+"""A match's commands. An accepted command is stored in the `cause` of its first event."""
 
 from typing import Any, Literal
 

@@ -1,4 +1,4 @@
-"""From a command to its events, or to a refusal. The server and `turnlog verify` both decide here."""
+"""Decides a match's commands: each gives events or a refusal. The server and the verifier both use it."""
 
 import msgspec
 from msgspec import Raw
@@ -10,7 +10,7 @@ from turnlog.domain.match import events as ev
 from turnlog.domain.match.arbitration import raise_dispute, rule
 from turnlog.domain.match.deadlines import credit_outage, judge_deadline
 from turnlog.domain.match.formats import check_format, format_for
-from turnlog.domain.match.move import Context, Move
+from turnlog.domain.match.move import Context, PendingCommand
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn, StaleVersion
@@ -38,46 +38,46 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
 def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
     """The command's events, chained onto the match."""
     check_command(command, check_format(match.format), "match")
-    move = Move(match, context)
+    pending = PendingCommand(match, context)
     match command:
         case cmd.Act():
-            _act(move, command)
+            _act(pending, command)
         case cmd.Join():
-            _join(move, command)
+            _join(pending, command)
         case cmd.Resign():
-            _resign(move)
+            _resign(pending)
         case cmd.CallOff():
-            _call_off(move)
+            _call_off(pending)
         case cmd.AddEntropy():
-            _add_entropy(move, command)
+            _add_entropy(pending, command)
         case cmd.Dispute():
-            raise_dispute(move, _seat(move), command)
+            raise_dispute(pending, _seat(pending), command)
         case cmd.Rule():
-            rule(move, command)
+            rule(pending, command)
         case cmd.Create():
             raise Conflict("This match exists already.")
         case _ if context.by != SERVER:
             raise Forbidden("Only the server sends that command.")
         case cmd.JudgeDeadline():
-            judge_deadline(move)
+            judge_deadline(pending)
         case cmd.CreditOutage():
-            credit_outage(move, command)
+            credit_outage(pending, command)
         case cmd.Reseed():
-            _reseed(move, command)
-    check_events(move.events, match.format)
-    cause = Cause(context.by, Raw(encode(command)), tuple(move.draws))
-    return seal(match.id, match.version, match.hash, context.now, cause, move.events)
+            _reseed(pending, command)
+    check_events(pending.events, match.format)
+    cause = Cause(context.by, Raw(encode(command)), tuple(pending.draws))
+    return seal(match.id, match.version, match.hash, context.now, cause, pending.events)
 
 
-def _seat(move: Move) -> int:
-    seat = move.match.seat_of(move.context.by)
+def _seat(pending: PendingCommand) -> int:
+    seat = pending.match.seat_of(pending.context.by)
     if seat is None:
         raise Forbidden("You have no seat in this match.")
     return seat
 
 
-def _act(move: Move, command: cmd.Act) -> None:
-    match, seat, expected = move.match, _seat(move), command.expected_version
+def _act(pending: PendingCommand, command: cmd.Act) -> None:
+    match, seat, expected = pending.match, _seat(pending), command.expected_version
     action = read_action(match.game, command.action)
     if expected > match.version:
         raise StaleVersion(
@@ -89,16 +89,16 @@ def _act(move: Move, command: cmd.Act) -> None:
         raise Conflict(f"The match is {'waiting for players' if match.status == 'open' else match.status}.")
     if seat not in (to_act := match.to_act):
         raise NotYourTurn(f"You are seat {seat}, and seat {' or '.join(map(str, to_act))} must act.")
-    if move.context.now > match.clocks.since + match.clocks.seats[seat].left(match.terms.time_control):
+    if pending.context.now > match.clocks.since + match.clocks.seats[seat].left(match.terms.time_control):
         raise Conflict("Your time has run out.")
-    move.play_out(match.game.decide(match.play, seat, action, move))
+    pending.add_game_events(match.game.decide(match.play, seat, action, pending))
 
 
-def _join(move: Move, command: cmd.Join) -> None:
-    match, table = move.match, move.match.terms.table
+def _join(pending: PendingCommand, command: cmd.Join) -> None:
+    match, table = pending.match, pending.match.terms.table
     if command.player in (ADMIN, SERVER):
         raise Forbidden("The admin token cannot play a seat. Join with a player's token.")
-    if move.context.by != command.player and not command.bot:
+    if pending.context.by != command.player and not command.bot:
         raise Forbidden("Only a bot can be seated by somebody else.")
     if (taken := match.seat_of(command.player)) is not None:
         raise Conflict(f"You have seat {taken} already, and a player has one seat.")
@@ -109,43 +109,43 @@ def _join(move: Move, command: cmd.Join) -> None:
     seat = table.entrants.index(command.entrant) if table else match.players.index(None)
     if match.players[seat] or seat in match.out:
         raise Conflict(NO_SEAT_LEFT)
-    move.add(ev.SeatTaken(seat, command.player, command.entropy_hash, command.bot))
-    move.entropy[seat] = command.entropy_hash
+    pending.add(ev.SeatTaken(seat, command.player, command.entropy_hash, command.bot))
+    pending.entropy[seat] = command.entropy_hash
     if match.status == "open":
-        move.start_if_ready((*match.players[:seat], command.player, *match.players[seat + 1 :]), match.out)
+        pending.start_if_ready((*match.players[:seat], command.player, *match.players[seat + 1 :]), match.out)
 
 
-def _resign(move: Move) -> None:
-    match, seat = move.match, _seat(move)
+def _resign(pending: PendingCommand) -> None:
+    match, seat = pending.match, _seat(pending)
     if match.ended:
         raise Conflict(f"The match is {match.status}.")
     if seat in match.out:
         raise Conflict("You have left this match already.")
     if match.start_version or match.terms.table:
-        move.leave(ev.SeatResigned(seat))
+        pending.leave(ev.SeatResigned(seat))
     else:
-        move.add(ev.SeatResigned(seat))
-        move.void("called-off")
+        pending.add(ev.SeatResigned(seat))
+        pending.void("called-off")
 
 
-def _call_off(move: Move) -> None:
-    match = move.match
-    if move.context.by != match.created_by or match.terms.table:
+def _call_off(pending: PendingCommand) -> None:
+    match = pending.match
+    if pending.context.by != match.created_by or match.terms.table:
         raise Forbidden("Only the creator of a casual match can call it off.")
     if match.ended or match.start_version:
         raise Conflict("Only a match that is waiting for players can be called off.")
-    move.void("called-off")
+    pending.void("called-off")
 
 
-def _add_entropy(move: Move, command: cmd.AddEntropy) -> None:
-    seat = _seat(move)
-    if seat not in move.match.may_add_entropy:
+def _add_entropy(pending: PendingCommand, command: cmd.AddEntropy) -> None:
+    seat = _seat(pending)
+    if seat not in pending.match.may_add_entropy:
         raise Conflict("A seat gives entropy on joining, and once more after each new seed.")
-    move.add(ev.EntropyAdded(seat, command.entropy_hash))
+    pending.add(ev.EntropyAdded(seat, command.entropy_hash))
 
 
-def _reseed(move: Move, command: cmd.Reseed) -> None:
-    if move.match.ended:
-        raise Conflict(f"The match is {move.match.status}.")
-    move.reveal()
-    move.add(ev.SeedCommitted(command.commitment, "restored"))
+def _reseed(pending: PendingCommand, command: cmd.Reseed) -> None:
+    if pending.match.ended:
+        raise Conflict(f"The match is {pending.match.status}.")
+    pending.reveal()
+    pending.add(ev.SeedCommitted(command.commitment, "restored"))

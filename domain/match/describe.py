@@ -45,7 +45,7 @@ _RULES = {
 
 
 def seat_name(seat: int) -> str:
-    """What stands in for a player who has not come, or whose name was erased or left out."""
+    """The placeholder name of a player who has not come, or whose name was erased or left out."""
     return f"Seat {seat}"
 
 

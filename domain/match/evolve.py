@@ -1,4 +1,4 @@
-"""From events to state. Nothing here validates, rolls or reads the time."""
+"""Folds a match's events into its state. Nothing here validates, rolls or reads the time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -20,7 +20,7 @@ Recall = Callable[[int], Match]
 
 T = TypeVar("T")
 
-_PENDING = -1
+_END_OF_COMMAND = -1
 """Stands for "the end of this command" in a version field, until that is known."""
 
 
@@ -30,7 +30,7 @@ def _game_events(game_id: str, rules_version: int) -> Vocabulary[Event]:
 
 
 @lru_cache(maxsize=64)
-def _opening(game_id: str, rules_version: int, seats: int, options: bytes) -> tuple[dict[str, Any], Any]:
+def _initial_play(game_id: str, rules_version: int, seats: int, options: bytes) -> tuple[dict[str, Any], Any]:
     """Matches on one board share one copy of it, which is most of what a match weighs."""
     shared: dict[str, Any] = msgspec.json.decode(options)
     return shared, find_game(game_id, rules_version).initial(shared, seats)
@@ -51,14 +51,14 @@ def begin(entry: Entry) -> Match:
         raise ValueError(f"Stream {envelope.stream} does not begin with a match's creation.")
     terms = created.terms
     game = find_game(terms.game, terms.rules_version)
-    options, play = _opening(terms.game, terms.rules_version, terms.seats, encode(terms.options))
+    options, play = _initial_play(terms.game, terms.rules_version, terms.seats, encode(terms.options))
     nobody = (None,) * terms.seats
     return Match(
         id=envelope.stream,
         version=envelope.version,
         hash=entry.hash,
         at=envelope.at,
-        whole=True,
+        at_command_end=True,
         format=created.format,
         terms=replace(terms, options=options),
         game=game,
@@ -90,23 +90,28 @@ def evolve(match: Match, entry: Entry, recall: Recall) -> Match:
     if envelope.type in ev.ENGINE_EVENTS:
         changes = _changes(match, event, entry, recall)
     else:
-        changes = {"play": match.game.evolve(match.play, event), "play_version": _PENDING}
+        changes = {"play": match.game.evolve(match.play, event), "play_version": _END_OF_COMMAND}
     match = replace(
-        match, version=envelope.version, hash=entry.hash, at=envelope.at, whole=envelope.last, **changes
+        match,
+        version=envelope.version,
+        hash=entry.hash,
+        at=envelope.at,
+        at_command_end=envelope.last,
+        **changes,
     )
-    return _close_command(match) if envelope.last else match
+    return _end_command(match) if envelope.last else match
 
 
-def _close_command(match: Match) -> Match:
+def _end_command(match: Match) -> Match:
     to_act = match.game.to_act(match.play) if match.status in ("running", "paused") else ()
-    moved = match.play_version == _PENDING
+    moved = match.play_version == _END_OF_COMMAND
     return replace(
         match,
-        clocks=match.clocks.handed_to(
+        clocks=match.clocks.for_seats_to_act(
             match.terms.time_control, to_act, match.at, run=match.status == "running"
         ),
         play_version=match.version if moved else match.play_version,
-        start_version=match.version if match.start_version == _PENDING else match.start_version,
+        start_version=match.version if match.start_version == _END_OF_COMMAND else match.start_version,
         credited_until=match.at if moved else match.credited_until,
     )
 
@@ -116,16 +121,16 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
     match event:
         case ev.SeatTaken(seat, player, entropy_hash, bot):
             return {
-                "players": _put(match.players, seat, player),
-                "bots": _put(match.bots, seat, bot),
-                "entropy": _put(match.entropy, seat, entropy_hash),
+                "players": _replaced(match.players, seat, player),
+                "bots": _replaced(match.bots, seat, bot),
+                "entropy": _replaced(match.entropy, seat, entropy_hash),
             }
         case ev.MatchStarted():
             return {
                 "status": "running",
                 "wait_until": None,
-                "play_version": _PENDING,
-                "start_version": _PENDING,
+                "play_version": _END_OF_COMMAND,
+                "start_version": _END_OF_COMMAND,
             }
         case ev.SeatResigned(seat):
             return {"out": (*match.out, seat)}
@@ -147,7 +152,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
             return {
                 "status": "running",
                 "play": past.play,
-                "play_version": _PENDING,
+                "play_version": _END_OF_COMMAND,
                 "out": past.out,
                 "forfeited": past.forfeited,
                 "clocks": replace(past.clocks, since=at),
@@ -162,7 +167,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
             return {"commitment": commitment, "revealed": False, "may_add_entropy": seated}
         case ev.EntropyAdded(seat, entropy_hash):
             others = tuple(other for other in match.may_add_entropy if other != seat)
-            return {"entropy": _put(match.entropy, seat, entropy_hash), "may_add_entropy": others}
+            return {"entropy": _replaced(match.entropy, seat, entropy_hash), "may_add_entropy": others}
         case ev.ClockExpired(seat, count):
             return {"clocks": clocks.changed(seat, SeatClock(0, 0, count))}
         case ev.ClockCredited(ms, _, ended):
@@ -173,7 +178,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
         case ev.DisputeRaised(dispute_id, seat, disputed):
             return {
                 "disputes": (*match.disputes, OpenDispute(dispute_id, seat, disputed, version)),
-                "disputes_raised": _put(match.disputes_raised, seat, match.disputes_raised[seat] + 1),
+                "disputes_raised": _replaced(match.disputes_raised, seat, match.disputes_raised[seat] + 1),
             }
         case ev.RulingMade():
             by_staff = event.authority != "admin"
@@ -185,7 +190,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
     raise ValueError(f"A {event.type} event cannot come at version {version}.")
 
 
-def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+def _replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
 
@@ -212,7 +217,7 @@ def replay(entries: Sequence[Entry]) -> Match:
     return match
 
 
-def _forgotten(version: int) -> Match:
+def _no_past_state(version: int) -> Match:
     raise LookupError(version)
 
 
@@ -221,5 +226,5 @@ def advance(match: Match, entries: Sequence[Entry]) -> Match | None:
     for entry in entries:
         if entry.envelope.type == ev.MatchRewound.type:
             return None
-        match = evolve(match, entry, _forgotten)
+        match = evolve(match, entry, _no_past_state)
     return match

@@ -1,4 +1,4 @@
-"""The events of one command, gathered as they are decided, with the steps that several commands share."""
+"""A match command while it is being decided, and the steps that several commands share."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -23,8 +23,8 @@ class Context(Struct, frozen=True):
     chance: Chance | None = None
 
 
-class Move(Chance):
-    """It is the game's `Chance` too, so that every draw is noted for the log."""
+class PendingCommand(Chance):
+    """A command being decided, with its events so far. It is also the game's `Chance`, to log each draw."""
 
     def __init__(self, match: Match, context: Context) -> None:
         self.match = match
@@ -51,7 +51,7 @@ class Move(Chance):
     def add(self, *events: Event) -> None:
         self.events.extend(events)
 
-    def play_out(self, events: Iterable[Event]) -> None:
+    def add_game_events(self, events: Iterable[Event]) -> None:
         """Add a game's events, and the match's end if they bring it."""
         game = self.match.game
         for event in events:
@@ -70,16 +70,16 @@ class Move(Chance):
 
     def start(self, without: Iterable[int]) -> None:
         self.add(ev.MatchStarted())
-        self.play_out(self.match.game.setup(self.play, self))
+        self.add_game_events(self.match.game.setup(self.play, self))
         for seat in without:
             self.withdraw(seat)
 
     def withdraw(self, seat: int) -> None:
         if self.match.game.places(self.play) is None:
-            self.play_out(self.match.game.withdraw(self.play, seat, self))
+            self.add_game_events(self.match.game.withdraw(self.play, seat, self))
 
     def leave(self, leaving: ev.SeatResigned | ev.SeatForfeited) -> None:
-        """A seat goes. Before the start, the others play without it once they are all there."""
+        """A seat resigns or forfeits. Before the start, the others play without it once all are there."""
         match = self.match
         self.add(leaving)
         if match.start_version:

@@ -1,4 +1,4 @@
-"""A match as its events leave it."""
+"""The state of a match."""
 
 from typing import Any, Literal
 
@@ -24,7 +24,7 @@ class Match(Struct, frozen=True, kw_only=True):
     version: int
     hash: bytes
     at: int
-    whole: bool
+    at_command_end: bool
     """False between two events of one command."""
 
     format: int
@@ -73,11 +73,11 @@ class Match(Struct, frozen=True, kw_only=True):
 
     @property
     def to_act(self) -> tuple[int, ...]:
-        return self.game.to_act(self.play) if self.whole and self.status == "running" else ()
+        return self.game.to_act(self.play) if self.at_command_end and self.status == "running" else ()
 
     @property
     def deadline(self) -> int | None:
-        """When the server must step in, unless somebody acts first."""
+        """The next timeout: of a clock, of joining, or of a dispute's pause."""
         if self.status != "running":
             return self.wait_until
         first = self.clocks.first_deadline(self.terms.time_control)

@@ -1,4 +1,4 @@
-"""What is fixed about a match in its first event."""
+"""A match's terms: the settings that its first event fixes."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The two ways in which a check ends badly, and how a stranger's text is made safe to show."""
+"""The errors of verification, and escaping of untrusted text for their messages."""
 
 import unicodedata
 
@@ -14,11 +14,11 @@ class BadEvent(Exception):
 
 
 class Uncheckable(Exception):
-    """Nothing is known to be wrong, but this installation cannot tell."""
+    """The record cannot be verified here, as when its game is not installed. No fault was found."""
 
 
 def printable(text: str) -> str:
-    """The text on one line, with nothing in it that a terminal would obey or that reorders what follows."""
+    """The text on one line, without terminal control characters or direction overrides."""
     if text.isprintable():
         return text
     return "".join(" " if c.isspace() else c if _is_harmless(c) else "\ufffd" for c in text)

@@ -1,4 +1,4 @@
-"""What a sound record shows, and what it leaves open, in plain words."""
+"""Fills in a sound record's verdict: what was checked, and what could not be."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -31,7 +31,7 @@ def engine_events(entries: Sequence[Entry], kind: type[E]) -> Iterator[tuple[int
             yield entry.envelope.version, event
 
 
-def about_match(verdict: Verdict, match: Match, entries: Sequence[Entry]) -> None:
+def report_match(verdict: Verdict, match: Match, entries: Sequence[Entry]) -> None:
     draws = list(_draws(entries))
     reveals = [version for version, _ in engine_events(entries, ev.SeedRevealed)]
     proved = sum(draw.version < reveals[-1] for draw in draws) if reveals else 0
@@ -55,7 +55,7 @@ def about_match(verdict: Verdict, match: Match, entries: Sequence[Entry]) -> Non
     verdict.rewinds = _rewinds(entries, draws)
 
 
-def about_tournament(verdict: Verdict, state: Tournament) -> None:
+def report_tournament(verdict: Verdict, state: Tournament) -> None:
     verdict.checked.append(
         f"Every event, each round's seating included, is what version {state.rules_version} of the "
         "tournament rules gives for its command, sender and time."

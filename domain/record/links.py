@@ -1,4 +1,4 @@
-"""One link of a stream's chain, checked the same way in a file and in the database."""
+"""Checks one event's place in its hash chain, for records and for the audit."""
 
 import msgspec
 

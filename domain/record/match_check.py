@@ -1,4 +1,4 @@
-"""Plays a match again from its commands, and finds the first event that an honest server would not write."""
+"""Verifies a match by deciding each command again and comparing the events."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,8 +16,8 @@ from turnlog.domain.match.formats import check_format
 from turnlog.domain.match.move import Context
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
+from turnlog.domain.record.comparison import cause_of, errors_as_bad_event, require_same_bytes
 from turnlog.domain.record.faults import BadEvent, quoted
-from turnlog.domain.record.redeciding import cause_of, deciding, hold_against
 
 _UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
 _HASH = re.compile(r"[0-9a-f]{64}")
@@ -32,7 +32,7 @@ class _Versions(msgspec.Struct):
     format: int
 
 
-class _Recorded(Chance):
+class _RecordedChance(Chance):
     """The draws that a command says it made. They stand in for a seed that is not revealed."""
 
     def __init__(self, entry: Entry) -> None:
@@ -66,18 +66,18 @@ def checked_states(
     yield match
     while match.version < len(entries):
         first = entries[match.version]
-        with deciding(first):
+        with errors_as_bad_event(first):
             cause, seed = cause_of(first), seeds.get(match.commitment)
             command = cmd.read_command(cause.command)
             _check_hashes(first, command)
-            chance = None if seed else _Recorded(first)
+            chance = None if seed else _RecordedChance(first)
             context = Context(cause.by, first.envelope.at, seed or _UNKNOWN_SEED, pasts.__getitem__, chance)
             expected = decide(match, command, context)
             _check_draws(match, first, expected[0])
             for entry in expected:
                 if entry.envelope.type == ev.SeedRevealed.type:
                     _check_reveal(match, entries)
-                hold_against(entries, entry)
+                require_same_bytes(entries, entry)
                 match = evolve(match, entry, pasts.__getitem__)
                 if entry.envelope.type == ev.SeedCommitted.type:
                     if match.commitment in commitments:
@@ -91,7 +91,7 @@ def checked_states(
 def _creation(entries: Sequence[Entry]) -> Match:
     first = entries[0]
     envelope = first.envelope
-    with deciding(first):
+    with errors_as_bad_event(first):
         if envelope.type != ev.MatchCreated.type:
             raise BadEvent(1, f"A match begins with `match-created`, not `{quoted(envelope.type)}`.")
         check_format(msgspec.json.decode(envelope.data, type=_Versions).format)
@@ -101,19 +101,19 @@ def _creation(entries: Sequence[Entry]) -> Match:
         for entry in create(
             envelope.stream, created.terms, created.commitment, cause_of(first).by, envelope.at
         ):
-            hold_against(entries, entry)
+            require_same_bytes(entries, entry)
         return begin(first)
 
 
 def _check_hashes(entry: Entry, holder: object) -> None:
-    """The server makes these itself, so the rules take them on trust."""
+    """`decide` does not check the form of these, since the server makes them."""
     for field in _HASH_FIELDS:
         if (given := getattr(holder, field, None)) is not None and not _HASH.fullmatch(given):
             raise BadEvent(entry.envelope.version, f"Its `{field}` is not a hash of 64 hex digits.")
 
 
 def _check_times(terms: Terms) -> None:
-    """Only what no server could mean. The limits that a server puts on its terms may change."""
+    """Refuses only impossible values, since a server's own limits may change between releases."""
     control = terms.time_control
     spans = (terms.spectator_delay_ms, terms.absence_ms, terms.join_ms, terms.dispute_pause_ms)
     if min(*spans, control.move_ms, control.bank_ms, control.increment_ms) < 0 or control.max_timeouts < 1:
@@ -148,7 +148,7 @@ def _revealed_in(entry: Entry) -> bytes | None:
 
 
 def _rewind_targets(entries: Sequence[Entry]) -> set[int | None]:
-    """By the commands and not by their events, which are yet to be checked."""
+    """The versions that rewinds go to, read from the commands, since the events are not yet checked."""
     targets = set()
     for entry in entries:
         if (cause := entry.envelope.cause) and b"to_version" in entry.payload:

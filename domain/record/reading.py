@@ -1,4 +1,4 @@
-"""Reads a record as far as its lines, its chains and its signature are good. No game's rules come in."""
+"""Parses a record and checks its lines, chains and signature, up to the first fault. It needs no rules."""
 
 import re
 from typing import TypeVar
@@ -20,7 +20,7 @@ from turnlog.domain.record.format import (
 )
 from turnlog.domain.record.links import next_entry
 from turnlog.domain.record.saved import RepeatedField, as_exported, numbered_lines
-from turnlog.domain.record.signing import is_signed
+from turnlog.domain.record.signing import is_valid_signature
 
 MAX_BYTES = 256 * 1024 * 1024
 MAX_LINES = 1_000_000
@@ -32,7 +32,13 @@ _HASHED = re.compile(rb'\{"(header|name|text|event)":(\{.*\}),"hash":"([0-9a-f]{
 _SIGNED = re.compile(rb'\{"(end)":(\{.*\}),"signature":"([0-9a-f]{128})"\}')
 _SORTED = b'{"hash":'
 """How the header begins once a tool has sorted its fields."""
-_CALLED = {"header": "the header", "name": "a name", "text": "a text", "event": "an event", "end": "the end"}
+_LINE_NAMES = {
+    "header": "the header",
+    "name": "a name",
+    "text": "a text",
+    "event": "an event",
+    "end": "the end",
+}
 
 
 class Fault(Struct, frozen=True):
@@ -68,7 +74,7 @@ class _BadLine(Exception):
 
 
 class _Format(Struct):
-    """Every format's header has this much."""
+    """The one field that the header of every format has."""
 
     format: int
 
@@ -107,7 +113,7 @@ class _Reader:
         record, header = self.record, self.record.header
         if record.end:
             raise _BadLine("It comes after the signed end, so it was added or moved.")
-        exported = _restored(line)
+        exported = _normalized(line)
         kind, body, proof = _split(exported or line, is_json=exported is not None, first=header is None)
         record.respelled += exported != line
         if header is None:
@@ -128,7 +134,7 @@ class _Reader:
     def _expect(self, kind: str, what: str, *kinds: str) -> None:
         if kind not in kinds:
             raise _BadLine(
-                f"{what} belongs here, but this is {_CALLED[kind]}. A line was dropped, added or moved."
+                f"{what} belongs here, but this is {_LINE_NAMES[kind]}. A line was dropped, added or moved."
             )
 
     def _link(self, body: bytes, digest: str, why: str) -> None:
@@ -165,7 +171,7 @@ class _Reader:
 
     def _end(self, header: Header, body: bytes, signature: str) -> None:
         end = _decode(body, End)
-        if not is_signed(end.key, SIGNED_AS + body, signature):
+        if not is_valid_signature(end.key, SIGNED_AS + body, signature):
             raise _BadLine("The end does not match its signature, so one of the two was changed.")
         head = self.record.entries[-1].hash.hex()
         if (end.stream, end.version, end.hash) != (header.stream, header.events, head):
@@ -190,7 +196,7 @@ class _Reader:
         return None
 
 
-def _restored(line: bytes) -> bytes | None:
+def _normalized(line: bytes) -> bytes | None:
     if len(line) > MAX_LINE_BYTES:
         raise _BadLine(f"A line of a record has {MAX_LINE_BYTES >> 20} MB at most.")
     try:

@@ -1,4 +1,4 @@
-"""The server's signed word that a stream had some hash at some version, and so all that came before."""
+"""A player's receipt: the server's signature on a stream's hash at one version."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from turnlog.domain.chain import Entry
 from turnlog.domain.record.format import Hex32, Id, Moment, Version
 from turnlog.domain.record.saved import as_utf8
-from turnlog.domain.record.signing import SigningKey, is_signed
+from turnlog.domain.record.signing import SigningKey, is_valid_signature
 from turnlog.domain.refusals import Malformed
 
 RECEIPT_FORMAT = 1
@@ -26,7 +26,7 @@ class Receipt(Struct, frozen=True):
 
 
 def _message(stream: str, version: int, digest: str, issued_at: int) -> bytes:
-    """Made from the values, so that a receipt survives any tool that rewrites JSON."""
+    """The signed bytes. They come from the values, so a receipt survives any tool that rewrites JSON."""
     return f"turnlog-receipt-1\n{stream}\n{version}\n{digest}\n{issued_at}".encode()
 
 
@@ -46,6 +46,6 @@ def read_receipt(data: bytes) -> Receipt:
             f"The receipt has format {receipt.format}, and this Turnlog reads format {RECEIPT_FORMAT}."
         )
     message = _message(receipt.stream, receipt.version, receipt.hash, receipt.issued_at)
-    if not is_signed(receipt.key, message, receipt.signature):
+    if not is_valid_signature(receipt.key, message, receipt.signature):
         raise Malformed("The receipt does not match its signature, so it was changed and proves nothing.")
     return receipt

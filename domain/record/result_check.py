@@ -1,18 +1,18 @@
-"""Holds the results that were published about a match against the match itself."""
+"""Verifies a match's result stream against the match."""
 
 from collections.abc import Mapping, Sequence
 
 from turnlog.domain.chain import Entry
 from turnlog.domain.match.state import Match
+from turnlog.domain.record.comparison import errors_as_bad_event
 from turnlog.domain.record.faults import BadEvent
-from turnlog.domain.record.redeciding import deciding
 from turnlog.domain.results import RESULT_EVENTS, Result, news
 
 
 def read_results(entries: Sequence[Entry]) -> list[Result]:
     results = []
     for entry in entries:
-        with deciding(entry):
+        with errors_as_bad_event(entry):
             results.append(RESULT_EVENTS.read(entry.envelope))
     return results
 

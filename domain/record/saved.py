@@ -1,4 +1,4 @@
-"""Undoes what editors, shells and JSON libraries do to a file on saving it, where no value changes."""
+"""Normalizes the encoding, line ends and JSON spacing that an editor or a tool may have changed."""
 
 import codecs
 import io
@@ -30,7 +30,7 @@ def numbered_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 class RepeatedField(Exception):
-    """Readers disagree on which of the two counts, so the line could show one thing and prove another."""
+    """A JSON key occurs twice. Parsers differ on which counts, so the line could mislead a reader."""
 
 
 def as_exported(line: bytes) -> bytes | None:

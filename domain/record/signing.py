@@ -22,7 +22,7 @@ class SigningKey:
         return self._key.sign(message).hex()
 
 
-def is_signed(key: str, message: bytes, signature: str) -> bool:
+def is_valid_signature(key: str, message: bytes, signature: str) -> bool:
     try:
         Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
     except (InvalidSignature, ValueError):
@@ -42,19 +42,19 @@ def read_key(text: str) -> str:
     )
 
 
-class _Served(msgspec.Struct):
+class _PublishedKey(msgspec.Struct):
     key: str
 
 
-class _AllServed(msgspec.Struct):
-    keys: list[_Served]
+class _PublishedKeys(msgspec.Struct):
+    keys: list[_PublishedKey]
 
 
 def read_keys(text: str) -> list[str]:
     """The keys in a file: the answer of /v1/keys, or one key a line."""
     given = text.split()
     with suppress(msgspec.DecodeError, RecursionError):
-        given = [served.key for served in msgspec.json.decode(text, type=_AllServed).keys]
+        given = [served.key for served in msgspec.json.decode(text, type=_PublishedKeys).keys]
     if not given:
         raise Malformed("The file holds no key.")
     return [read_key(key) for key in given]

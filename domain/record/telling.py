@@ -1,4 +1,4 @@
-"""A sound record in words, a line at a time. No line holds anything that a terminal would obey."""
+"""The transcript of a sound record, as lines that are safe to print in a terminal."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -13,7 +13,7 @@ from turnlog.domain.record.format import text_hashes
 from turnlog.domain.record.reading import Record
 from turnlog.domain.tournament import describe as tournament_words
 from turnlog.domain.tournament.events import TOURNAMENT_EVENTS, ResultRecorded, RoundPublished, TablesReseated
-from turnlog.domain.tournament.evolve import absorb, fold
+from turnlog.domain.tournament.evolve import apply_entry, fold
 from turnlog.domain.tournament.ranking import ranking
 from turnlog.domain.tournament.standings import number
 from turnlog.domain.tournament.state import Tournament
@@ -38,7 +38,7 @@ def tell_match(record: Record, through: int, boards: Boards, at: int | None = No
         mark = "[voided] " if last.is_voided(match.version) and is_play(entry.envelope.type) else ""
         yield _event_line(entry, mark + describe(match.game, read_event(match.game, entry), names))
         yield from _reasons(record, entry)
-        if match.version == (at or through) or (not at and _worth_drawing(match, drawn, boards)):
+        if match.version == (at or through) or (not at and _shows_board(match, drawn, boards)):
             drawn = match
             yield ""
             if last.is_voided(match.version):
@@ -47,8 +47,8 @@ def tell_match(record: Record, through: int, boards: Boards, at: int | None = No
             yield ""
 
 
-def _worth_drawing(match: Match, drawn: Match | None, boards: Boards) -> bool:
-    if boards == "end" or match.play_version != match.version or not match.whole:
+def _shows_board(match: Match, drawn: Match | None, boards: Boards) -> bool:
+    if boards == "end" or match.play_version != match.version or not match.at_command_end:
         return False
     return boards == "moves" or not drawn or (match.to_act, match.voided) != (drawn.to_act, drawn.voided)
 
@@ -68,7 +68,7 @@ def tell_tournament(record: Record, through: int, at: int | None = None) -> Iter
     start, then, by = _command_start(entries, at) if at else 1, None, ""
     for entry in entries:
         by = entry.envelope.cause.by if entry.envelope.cause else by
-        then = absorb(then, entry, by)
+        then = apply_entry(then, entry, by)
         if then.version >= start:
             event = TOURNAMENT_EVENTS.read(entry.envelope)
             yield _event_line(entry, tournament_words.describe(event, name))
@@ -81,7 +81,7 @@ def tell_tournament(record: Record, through: int, at: int | None = None) -> Iter
 
 
 def _tables(state: Tournament, event: Event, name: Callable[[str], str]) -> Iterator[str]:
-    """Who sat where, or came where. An event's own sentence goes by seats."""
+    """A round's seating or a table's places, with the names that the event's sentence lacks."""
     if isinstance(event, RoundPublished | TablesReseated):
         round = state.round(event.round)
         for table in round.tables.values():

@@ -1,16 +1,16 @@
-"""Runs a tournament again from its commands, seating and all, and finds the first event that differs."""
+"""Verifies a tournament by deciding each command again, seating included, and comparing the events."""
 
 from collections.abc import Iterator, Sequence
 
 import msgspec
 
 from turnlog.domain.chain import Entry
+from turnlog.domain.record.comparison import cause_of, errors_as_bad_event, require_same_bytes
 from turnlog.domain.record.faults import BadEvent, quoted
-from turnlog.domain.record.redeciding import cause_of, deciding, hold_against
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.decide import create, decide
-from turnlog.domain.tournament.evolve import absorb
+from turnlog.domain.tournament.evolve import apply_entry
 from turnlog.domain.tournament.rules import find_rules
 from turnlog.domain.tournament.state import Tournament
 from turnlog.domain.versions import UnknownVersion
@@ -28,7 +28,7 @@ def checked_tournament(entries: Sequence[Entry]) -> Iterator[Tournament]:
     state: Tournament | None = None
     while (version := state.version if state else 0) < len(entries):
         first = entries[version]
-        with deciding(first):
+        with errors_as_bad_event(first):
             cause = cause_of(first)
             if state:
                 expected = decide(state, cause.by, cmd.read_command(cause.command), first.envelope.at)
@@ -37,9 +37,9 @@ def checked_tournament(entries: Sequence[Entry]) -> Iterator[Tournament]:
             if not expected:
                 raise BadEvent(version + 1, "Its command had been carried out already, so it gives no event.")
             for entry in expected:
-                hold_against(entries, entry)
+                require_same_bytes(entries, entry)
             for entry in expected:
-                state = absorb(state, entry, cause.by)
+                state = apply_entry(state, entry, cause.by)
         if state:
             yield state
 

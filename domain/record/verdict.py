@@ -1,4 +1,4 @@
-"""What a check of a record found. `turnlog verify --json` prints it, and the server answers with it."""
+"""The result of verifying a record. `turnlog verify --json` prints it, and the server answers with it."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Checks a record from its first line to its last, and against what the reader knows on their own."""
+"""Verifies a whole record, and checks it against any keys, receipts and entropy that the reader has."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from turnlog.domain.chance import entropy_hash
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.state import Match
 from turnlog.domain.record.faults import BadEvent, Uncheckable, quoted
-from turnlog.domain.record.findings import about_match, about_tournament, engine_events
+from turnlog.domain.record.findings import engine_events, report_match, report_tournament
 from turnlog.domain.record.format import End, text_hashes
 from turnlog.domain.record.match_check import checked_states
 from turnlog.domain.record.reading import Fault, Record, read_record
@@ -21,7 +21,7 @@ from turnlog.domain.tournament.state import Tournament
 
 
 class Known(Struct, frozen=True):
-    """What the reader has from elsewhere than the record."""
+    """The reader's own evidence, from outside the record."""
 
     keys: Sequence[str] = ()
     receipts: Sequence[Receipt] = ()
@@ -44,11 +44,11 @@ def verify(data: bytes, known: Known | None = None, watch: Callable[[Match], Non
     try:
         record = read_record(data)
         state, faults = _decide_again(record, verdict, watch)
-        faults = [*filter(None, [record.fault]), *faults, *_against(known, record)]
-        faults = faults or _unused(known, record)
+        faults = [*filter(None, [record.fault]), *faults, *_check_known(known, record)]
+        faults = faults or _unused_entropy(known, record)
     except Uncheckable as obstacle:
         # A file that was tampered with is unsound, whatever game it claims to be of.
-        state, faults = None, [*filter(None, [record.fault]), *_against(known, record)]
+        state, faults = None, [*filter(None, [record.fault]), *_check_known(known, record)]
         if not faults:
             return Checked(cannot_check(str(obstacle)), record)
     if header := record.header:
@@ -81,8 +81,8 @@ def _decide_again(
     return state, []
 
 
-def _against(known: Known, record: Record) -> list[Fault]:
-    """What can be told without any game's rules."""
+def _check_known(known: Known, record: Record) -> list[Fault]:
+    """Faults against the reader's keys and receipts. Finding them needs no game's rules."""
     if (end := record.end) is None:
         return []
     faults = []
@@ -108,10 +108,10 @@ def _against(known: Known, record: Record) -> list[Fault]:
     return faults
 
 
-def _unused(known: Known, record: Record) -> list[Fault]:
+def _unused_entropy(known: Known, record: Record) -> list[Fault]:
     faults = []
     for entropy in known.entropy:
-        if not _use_of(entropy, record):
+        if not _entropy_uses(entropy, record):
             why = f"No seat's entropy is {quoted(entropy)!r}. Unless it is mistyped, the host left it out."
             faults.append(Fault(record.last_line, None, why))
     return faults
@@ -133,9 +133,9 @@ def _report(verdict: Verdict, record: Record, end: End, state: Match | Tournamen
         text = f"Whose signature it is. No key was pinned, and anyone can make one. It is by {end.key}."
         verdict.unchecked.append(Caveat("key", text))
     if isinstance(state, Match):
-        about_match(verdict, state, record.entries)
+        report_match(verdict, state, record.entries)
     else:
-        about_tournament(verdict, state)
+        report_tournament(verdict, state)
     if record.texts:
         verdict.checked.append(f"Every text matches its salted hash ({len(record.texts)} given).")
     if absent := len(text_hashes(record.entries)) - len(record.texts):
@@ -149,10 +149,10 @@ def _report(verdict: Verdict, record: Record, end: End, state: Match | Tournamen
             text = f"Whose receipt that is. It is signed by another key, {receipt.key}."
             verdict.unchecked.append(Caveat("receipt", text))
     for entropy in known.entropy:
-        verdict.checked += _use_of(entropy, record)
+        verdict.checked += _entropy_uses(entropy, record)
 
 
-def _use_of(entropy: str, record: Record) -> list[str]:
+def _entropy_uses(entropy: str, record: Record) -> list[str]:
     given: list[tuple[int, ev.SeatTaken | ev.EntropyAdded]] = [
         *engine_events(record.entries, ev.SeatTaken),
         *engine_events(record.entries, ev.EntropyAdded),

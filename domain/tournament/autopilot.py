@@ -1,16 +1,16 @@
-"""What a tournament that runs on automatically does next, and when."""
+"""The server's next command in a tournament with `auto` set, and when it is due."""
 
 from msgspec.structs import replace
 
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.decision import Decision
+from turnlog.domain.tournament.pending import PendingCommand
 from turnlog.domain.tournament.stages import has_run_its_course
 from turnlog.domain.tournament.state import Round, Tournament
 
 
 def next_step(state: Tournament) -> tuple[int, cmd.Command] | None:
-    """The director publishes the first round, since only they know when everyone has come."""
+    """The time and the command. The first round is left to the director, who knows when all have come."""
     if not state.settings.auto or state.status != "running":
         return None
     latest = state.played[-1]
@@ -29,14 +29,14 @@ def next_step(state: Tournament) -> tuple[int, cmd.Command] | None:
 
 
 def _nobody_came(round: Round) -> bool:
-    """The hall's network is down, most likely, and running on would forfeit every round that is left."""
+    """Whether every seat forfeited. The network is likely down, and later rounds would go the same way."""
     return bool(round.tables) and all(
         table.match_id and table.result and len(table.result.forfeits) == len(table.entrants)
         for table in round.tables.values()
     )
 
 
-def stop_running_on(decision: Decision) -> None:
-    """Or the server would at once redo what the director has just undone."""
-    if (settings := decision.state.settings).auto:
-        decision.add(ev.SettingsChanged(replace(settings, auto=False)))
+def turn_off_auto(pending: PendingCommand) -> None:
+    """Called after an undo, which the server would otherwise redo at once."""
+    if (settings := pending.state.settings).auto:
+        pending.add(ev.SettingsChanged(replace(settings, auto=False)))

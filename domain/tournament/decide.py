@@ -1,4 +1,4 @@
-"""From a command to its events, or to a refusal. The server and `turnlog verify` both decide here."""
+"""Decides a tournament's commands: each gives events or a refusal. The server and the verifier use it."""
 
 from msgspec import Raw
 
@@ -6,7 +6,7 @@ from turnlog.domain.chain import GENESIS, Cause, Entry, encode, seal
 from turnlog.domain.refusals import Conflict
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.decision import Decision
+from turnlog.domain.tournament.pending import PendingCommand
 from turnlog.domain.tournament.rules import find_rules
 from turnlog.domain.tournament.settings import check_settings
 from turnlog.domain.tournament.state import Tournament
@@ -27,7 +27,7 @@ def decide(state: Tournament, by: str, command: cmd.Command, now: int) -> list[E
     if isinstance(command, cmd.Create):
         raise Conflict("This tournament exists already.")
     check_command(command, rules.version, "tournament")
-    decision = Decision(state, by, now)
-    rules.handlers[type(command)](decision, command)
-    check_events(decision.events, rules.version)
-    return seal(state.id, state.version, state.hash, now, Cause(by, Raw(encode(command))), decision.events)
+    pending = PendingCommand(state, by, now)
+    rules.handlers[type(command)](pending, command)
+    check_events(pending.events, rules.version)
+    return seal(state.id, state.version, state.hash, now, Cause(by, Raw(encode(command))), pending.events)

@@ -36,7 +36,7 @@ _SOURCES: dict[ev.Source, str] = {
 
 
 def entrant_name(number: int) -> str:
-    """What stands in for an entrant whose name was erased or left out."""
+    """The placeholder name of an entrant whose name was erased or left out."""
     return f"Entrant {number}"
 
 

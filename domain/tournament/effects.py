@@ -1,4 +1,4 @@
-"""What a change of result does: to the standings, to a cut, to a bracket and to the rounds since."""
+"""Previews the effects of changing a result: on the standings, a cut, a bracket and later rounds."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnlog.domain.tournament.events import Result
-from turnlog.domain.tournament.evolve import fork
+from turnlog.domain.tournament.evolve import copy_state
 from turnlog.domain.tournament.ranking import Rank, ranking
 from turnlog.domain.tournament.stages import bracket_of, current_stage, field_of, stage_of
 from turnlog.domain.tournament.state import Tournament
@@ -56,7 +56,7 @@ def effects(state: Tournament, round: int, table: int, result: Result, discard_l
 
 
 def _with_result(state: Tournament, round: int, table: int, result: Result) -> Tournament:
-    changed = fork(state)
+    changed = copy_state(state)
     tables = changed.round(round).tables
     tables[table] = replace(tables[table], result=result)
     return changed
@@ -71,7 +71,7 @@ def _differs(before: Rank | None, after: Rank) -> bool:
 
 
 def _makes_the_cut(state: Tournament, stage: int) -> dict[str, None]:
-    """By the standings, whoever was in fact seated."""
+    """Who qualifies for the next stage by the standings, even if others were seated in it."""
     if stage >= len(state.settings.stages):
         return {}
     # Whoever went through counts, even if they have left since.

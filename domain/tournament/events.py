@@ -1,4 +1,4 @@
-"""What happens in a tournament. Entrants and players are ids; names and reasons are salted hashes."""
+"""A tournament's events. Entrants and players are ids; names and reasons are salted hashes."""
 
 from typing import Literal
 

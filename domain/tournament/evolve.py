@@ -1,4 +1,4 @@
-"""From events to state. Nothing here validates, draws or reads the time."""
+"""Folds a tournament's events into its state. Nothing here validates, draws or reads the time."""
 
 from collections.abc import Iterable
 from copy import copy
@@ -11,7 +11,7 @@ from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.commands import Step
 from turnlog.domain.tournament.state import Entrant, Order, Report, Round, Table, Tournament
 
-FLAGS: dict[Step, tuple[str, bool]] = {
+STEP_FLAGS: dict[Step, tuple[str, bool]] = {
     "check-in": ("checked_in", True),
     "check-out": ("checked_in", False),
     "drop": ("dropped", True),
@@ -23,7 +23,7 @@ FLAGS: dict[Step, tuple[str, bool]] = {
     "remove": ("removed", True),
 }
 
-_BEAR_ON_A_DRAFT = (
+_OUTDATE_A_DRAFT = (
     ev.EntrantsAdded,
     ev.EntrantsMoved,
     ev.EntrantEdited,
@@ -36,25 +36,29 @@ _BEAR_ON_A_DRAFT = (
 
 def fold(before: Tournament | None, entries: Iterable[Entry]) -> Tournament:
     """The state after the entries. It copies `before` once, so a replay takes linear time."""
-    state = before and fork(before)
+    state = before and copy_state(before)
     by = ""
     for entry in entries:
         by = entry.envelope.cause.by if entry.envelope.cause else by
-        state = absorb(state, entry, by)
+        state = apply_entry(state, entry, by)
     if state is None:
         raise ValueError("A tournament has one event at least.")
     return state
 
 
-def fork(state: Tournament) -> Tournament:
+def copy_state(state: Tournament) -> Tournament:
     """A copy that can be changed without touching the original."""
-    twin = copy(state)
-    twin.staff, twin.entrants, twin.by_player = dict(state.staff), dict(state.entrants), dict(state.by_player)
-    twin.rounds = [replace(each, tables=dict(each.tables)) for each in state.rounds]
-    return twin
+    copied = copy(state)
+    copied.staff, copied.entrants, copied.by_player = (
+        dict(state.staff),
+        dict(state.entrants),
+        dict(state.by_player),
+    )
+    copied.rounds = [replace(each, tables=dict(each.tables)) for each in state.rounds]
+    return copied
 
 
-def absorb(state: Tournament | None, entry: Entry, by: str) -> Tournament:
+def apply_entry(state: Tournament | None, entry: Entry, by: str) -> Tournament:
     """Apply one entry in place, for a caller that owns the state. `by` sent the entry's command."""
     envelope = entry.envelope
     event = ev.TOURNAMENT_EVENTS.read(envelope)
@@ -73,24 +77,24 @@ def absorb(state: Tournament | None, entry: Entry, by: str) -> Tournament:
             director=event.director,
             staff={event.director: "director"},
         )
-    apply(state, event, by, envelope.at)
+    apply_event(state, event, by, envelope.at)
     state.hash = entry.hash
     return state
 
 
-def apply(state: Tournament, event: Event, by: str, at: int) -> None:
+def apply_event(state: Tournament, event: Event, by: str, at: int) -> None:
     state.version, state.at = state.version + 1, at
-    if isinstance(event, _BEAR_ON_A_DRAFT) and state.draft:
+    if isinstance(event, _OUTDATE_A_DRAFT) and state.draft:
         state.draft.outdated = True
     _ = (
-        _table(state, event)
-        or _entrants(state, event)
-        or _rounds(state, event)
-        or _tournament(state, event, by)
+        _apply_result(state, event)
+        or _apply_entrant(state, event)
+        or _apply_round(state, event)
+        or _apply_tournament(state, event, by)
     )
 
 
-def _tournament(state: Tournament, event: Event, by: str) -> bool:
+def _apply_tournament(state: Tournament, event: Event, by: str) -> bool:
     match event:
         case ev.SettingsChanged(settings):
             state.settings = settings
@@ -129,7 +133,7 @@ def _tournament(state: Tournament, event: Event, by: str) -> bool:
     return True
 
 
-def _entrants(state: Tournament, event: Event) -> bool:
+def _apply_entrant(state: Tournament, event: Event) -> bool:
     entrants = state.entrants
     match event:
         case ev.EntrantsAdded(entries, checked_in):
@@ -142,7 +146,7 @@ def _entrants(state: Tournament, event: Event) -> bool:
                     checked_in=checked_in,
                 )
         case ev.EntrantsMoved(step, moved):
-            flag, value = FLAGS[step]
+            flag, value = STEP_FLAGS[step]
             changes = {flag: value} | ({"placed_by_hand": not event.by_cap} if flag == "waiting" else {})
             for entrant in moved:
                 entrants[entrant] = replace(entrants[entrant], **changes)
@@ -162,14 +166,14 @@ def _entrants(state: Tournament, event: Event) -> bool:
     return True
 
 
-def _rounds(state: Tournament, event: Event) -> bool:
+def _apply_round(state: Tournament, event: Event) -> bool:
     match event:
         case ev.RoundDrafted(number, stage, tables, byes, field):
             state.rounds[number - 1 :] = [
                 Round(
                     number=number,
                     stage=stage,
-                    tables=_laid(tables, ()),
+                    tables=_new_tables(tables, ()),
                     byes=byes,
                     field=field,
                     drawn=tables,
@@ -187,20 +191,20 @@ def _rounds(state: Tournament, event: Event) -> bool:
         case ev.RoundUnpublished(number):
             round = state.rounds[number - 1]
             round.published_at, round.ends_at, round.outdated = None, None, True
-            round.tables = _laid((table.seated for table in round.tables.values()), ())
+            round.tables = _new_tables((table.seated for table in round.tables.values()), ())
         case ev.RoundsDiscarded(number):
             del state.rounds[number - 1 :]
         case ev.TablesReseated(number, closed, tables, matches, byes):
             round = state.rounds[number - 1]
             for table in closed:
                 del round.tables[table]
-            round.tables = dict(sorted((round.tables | _laid(tables, matches)).items()))
+            round.tables = dict(sorted((round.tables | _new_tables(tables, matches)).items()))
             round.byes, round.version = byes, state.version
             round.last_table = max([round.last_table, *round.tables])
         case ev.TablesRestarted(number, restarted, matches):
             round = state.rounds[number - 1]
             old = [round.tables[table] for table in restarted]
-            round.tables |= _laid((table.seated for table in old), matches)
+            round.tables |= _new_tables((table.seated for table in old), matches)
         case ev.ClockSet(number, ends_at):
             round = state.rounds[number - 1]
             round.ends_at, round.clock_set_at = ends_at, state.at
@@ -212,7 +216,7 @@ def _rounds(state: Tournament, event: Event) -> bool:
     return True
 
 
-def _table(state: Tournament, event: Event) -> bool:
+def _apply_result(state: Tournament, event: Event) -> bool:
     if not isinstance(event, ev.ResultReported | ev.ResultRecorded | ev.ResultCleared):
         return False
     round = state.rounds[event.round - 1]
@@ -236,7 +240,7 @@ def _change(round: Round, table: int, **changes: Any) -> None:
     round.tables[table] = replace(round.tables[table], **changes)
 
 
-def _laid(tables: Iterable[ev.Seated], matches: tuple[str, ...]) -> dict[int, Table]:
+def _new_tables(tables: Iterable[ev.Seated], matches: tuple[str, ...]) -> dict[int, Table]:
     return {
         seated.number: Table(
             number=seated.number,

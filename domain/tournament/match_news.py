@@ -1,4 +1,4 @@
-"""What a tournament is told when one of its matches publishes a result."""
+"""Turns a match's published result into a command to its tournament."""
 
 from turnlog.domain.match.terms import Table
 from turnlog.domain.results import Result, ResultPublished

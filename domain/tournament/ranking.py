@@ -65,7 +65,7 @@ def _by_bracket(state: Tournament, stage: int, scored: list[Rank]) -> list[Rank]
 
 
 def explain_rank(state: Tournament, entrant: str, names: Mapping[str, str]) -> Explanation:
-    """The numbers of the stage that scored the entrant, led by whatever a cut or a bracket made of them."""
+    """Explain an entrant's rank: the effect of any cut or bracket, then their points and tiebreaks."""
     status, ranks = state.entrant(entrant).status, ranking(state)
     own = next((rank for rank in ranks if rank.entrant == entrant), None)
     if own is None:

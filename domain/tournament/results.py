@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.autopilot import stop_running_on
-from turnlog.domain.tournament.decision import Decision
+from turnlog.domain.tournament.autopilot import turn_off_auto
+from turnlog.domain.tournament.pending import PendingCommand
 from turnlog.domain.tournament.state import Round, Table, Tournament
 
 
@@ -17,7 +17,7 @@ def read_result(
     forfeits: Sequence[str] = (),
     provisional: bool = False,
 ) -> ev.Result:
-    """Whoever has left the tournament may be left out of `places`, and then forfeits."""
+    """Check places and put them in seat order. An entrant who has left may be omitted, and forfeits."""
     size = len(table.entrants)
     for entrant in (*places, *forfeits):
         if entrant not in table.entrants:
@@ -38,7 +38,7 @@ def read_result(
 
 
 def proposed(state: Tournament, by: str, command: cmd.RecordResult) -> tuple[Table, ev.Result]:
-    """The checks that a preview shares with the real thing."""
+    """The table and the result that the command would record. A preview makes the same checks."""
     if state.role_of(by) is None:
         raise Forbidden("Only the staff of this tournament can enter a result. A player reports one.")
     table = state.published(command.round).table(command.table)
@@ -52,9 +52,9 @@ def proposed(state: Tournament, by: str, command: cmd.RecordResult) -> tuple[Tab
     return table, result
 
 
-def record(decision: Decision, command: cmd.RecordResult) -> None:
-    state = decision.state
-    table, result = proposed(state, decision.by, command)
+def record(pending: PendingCommand, command: cmd.RecordResult) -> None:
+    state = pending.state
+    table, result = proposed(state, pending.by, command)
     round = state.round(command.round)
     if result == table.result and not table.report:
         return
@@ -63,32 +63,32 @@ def record(decision: Decision, command: cmd.RecordResult) -> None:
     if table.match_id and not command.provisional:
         raise Conflict("An online table's result is its match's. Rule on the match.")
     if table.done and result != table.result:
-        _needs_reason(table, command.reason_hash)
-    if state.sits_at(decision.by, table):
+        _require_reason(table, command.reason_hash)
+    if state.sits_at(pending.by, table):
         if command.discard_later:
             raise Forbidden("Your own result needs another's confirmation before later rounds can go.")
-        _report(decision, round, table, result, command.reason_hash)
+        _report(pending, round, table, result, command.reason_hash)
         return
-    _settle(decision, round, table, result, "staff", command.reason_hash)
+    _record_result(pending, round, table, result, "staff", command.reason_hash)
     if command.discard_later and round.number < len(state.rounds):
-        decision.needs_director("discard later rounds")
-        discard_from(decision, round.number + 1, command.reason_hash)
+        pending.require_director("discard later rounds")
+        discard_from(pending, round.number + 1, command.reason_hash)
 
 
-def _needs_reason(table: Table, reason_hash: str | None) -> None:
+def _require_reason(table: Table, reason_hash: str | None) -> None:
     if reason_hash is None:
         raise Malformed(f"Table {table.number} has a result already, and a correction needs a `reason`.")
 
 
-def _settle(
-    decision: Decision,
+def _record_result(
+    pending: PendingCommand,
     round: Round,
     table: Table,
     result: ev.Result,
     source: ev.Source,
     reason_hash: str | None,
 ) -> None:
-    decision.add(
+    pending.add(
         ev.ResultRecorded(
             round=round.number,
             table=table.number,
@@ -101,83 +101,85 @@ def _settle(
 
 
 def _report(
-    decision: Decision, round: Round, table: Table, result: ev.Result, reason_hash: str | None
+    pending: PendingCommand, round: Round, table: Table, result: ev.Result, reason_hash: str | None
 ) -> None:
-    """Two who report the same have confirmed it."""
+    """Store a report, or record the result if another entrant has reported the same."""
     earlier = table.report
     if earlier is None or earlier.result != result:
         if result != table.result:
-            decision.add(ev.ResultReported(round.number, table.number, result, decision.by, reason_hash))
-    elif earlier.reporter != decision.state.by_player[decision.by]:
-        _settle(decision, round, table, result, "players", earlier.reason_hash)
+            pending.add(ev.ResultReported(round.number, table.number, result, pending.by, reason_hash))
+    elif earlier.reporter != pending.state.by_player[pending.by]:
+        _record_result(pending, round, table, result, "players", earlier.reason_hash)
 
 
-def report(decision: Decision, command: cmd.ReportResult) -> None:
-    state, round = decision.state, decision.state.published(command.round)
+def report(pending: PendingCommand, command: cmd.ReportResult) -> None:
+    state, round = pending.state, pending.state.published(command.round)
     table = round.table(command.table)
-    if not state.sits_at(decision.by, table):
+    if not state.sits_at(pending.by, table):
         raise Forbidden(f"Only somebody who sits at table {table.number} can report its result.")
     if table.match_id:
         raise Conflict("An online table's result comes from its match.")
     result = read_result(state, table, command.places, command.forfeits)
     if table.done and result != table.result and not (table.report and table.report.result == result):
         raise Conflict(f"Table {table.number} has its result. Ask the staff to correct it.")
-    _report(decision, round, table, result, None)
+    _report(pending, round, table, result, None)
 
 
-def confirm(decision: Decision, command: cmd.ConfirmResult) -> None:
-    state, round = decision.state, decision.state.published(command.round)
+def confirm(pending: PendingCommand, command: cmd.ConfirmResult) -> None:
+    state, round = pending.state, pending.state.published(command.round)
     table = round.table(command.table)
-    seated, pending = state.sits_at(decision.by, table), table.report
-    if not seated and state.role_of(decision.by) is None:
+    seated, reported = state.sits_at(pending.by, table), table.report
+    if not seated and state.role_of(pending.by) is None:
         raise Forbidden(
             f"Only the staff, or somebody who sits at table {table.number}, can confirm its result."
         )
-    if pending is None:
+    if reported is None:
         if table.result is None:
             raise Conflict(f"Nobody has reported a result for table {table.number}.")
         return
-    if pending.reporter == state.by_player.get(decision.by):
+    if reported.reporter == state.by_player.get(pending.by):
         raise Forbidden("Somebody else must confirm your own report.")
     shown = command.places
-    if shown and read_result(state, table, shown, pending.result.forfeits).places != pending.result.places:
+    if shown and read_result(state, table, shown, reported.result.forfeits).places != reported.result.places:
         raise Conflict("The report has changed since you saw it. Look at it again.")
-    _settle(decision, round, table, pending.result, "players" if seated else "staff", pending.reason_hash)
+    _record_result(
+        pending, round, table, reported.result, "players" if seated else "staff", reported.reason_hash
+    )
 
 
-def clear(decision: Decision, command: cmd.ClearResult) -> None:
-    decision.needs_staff("take a result back")
-    state, round = decision.state, decision.state.published(command.round)
+def clear(pending: PendingCommand, command: cmd.ClearResult) -> None:
+    pending.require_staff("take a result back")
+    state, round = pending.state, pending.state.published(command.round)
     table = round.table(command.table)
     if table.result is None and table.report is None:
         return
-    decision.needs_unfinished()
-    if table.result and state.sits_at(decision.by, table):
+    pending.require_unfinished()
+    if table.result and state.sits_at(pending.by, table):
         raise Forbidden("Somebody else must take back your own result.")
     if table.done:
         if table.match_id:
             raise Conflict("An online table's result is its match's. Rewind the match.")
         if round is not state.played[-1]:
             raise Conflict("Later rounds were seated on this result. Correct it instead.")
-        _needs_reason(table, command.reason_hash)
-    decision.add(ev.ResultCleared(round=round.number, table=table.number, reason_hash=command.reason_hash))
+        _require_reason(table, command.reason_hash)
+    pending.add(ev.ResultCleared(round=round.number, table=table.number, reason_hash=command.reason_hash))
 
 
-def take_match_result(decision: Decision, command: cmd.TakeMatchResult) -> None:
-    """News that the table has had already, or from a match that it no longer has, changes nothing."""
-    decision.needs_server()
-    rounds = decision.state.rounds
+def take_match_result(pending: PendingCommand, command: cmd.TakeMatchResult) -> None:
+    """A result that the table has already, or from a match that it no longer has, changes nothing."""
+    pending.require_server()
+    rounds = pending.state.rounds
     table = rounds[command.round - 1].tables.get(command.table) if 1 <= command.round <= len(rounds) else None
     if table is None or table.match_id != command.match_id or command.match_version <= table.match_version:
         return
     if command.outcome == "withdrawn":
         if table.done:
-            decision.add(
+            pending.add(
                 ev.ResultCleared(round=command.round, table=table.number, match_version=command.match_version)
             )
         return
     result = _from_match(table, command)
-    decision.add(
+    pending.add(
         ev.ResultRecorded(
             round=command.round,
             table=table.number,
@@ -190,32 +192,34 @@ def take_match_result(decision: Decision, command: cmd.TakeMatchResult) -> None:
     )
 
 
-def _from_match(table: Table, news: cmd.TakeMatchResult) -> ev.Result:
+def _from_match(table: Table, command: cmd.TakeMatchResult) -> ev.Result:
     """A forfeited seat scores as a forfeit, unless a ruling has since placed it with or above the others."""
-    if news.outcome == "void":
+    if command.outcome == "void":
         return ev.Result((1,) * len(table.entrants), table.entrants)
-    if len(news.places) != len(table.entrants):
-        raise Malformed(f"Table {table.number} has {len(table.entrants)} seats, not {len(news.places)}.")
-    stayed = [place for seat, place in enumerate(news.places) if seat not in news.forfeited]
-    worst = max(stayed, default=min(news.places))
-    forfeits = tuple(each for each, place in zip(table.entrants, news.places, strict=True) if place > worst)
-    return ev.Result(news.places, forfeits)
+    if len(command.places) != len(table.entrants):
+        raise Malformed(f"Table {table.number} has {len(table.entrants)} seats, not {len(command.places)}.")
+    stayed = [place for seat, place in enumerate(command.places) if seat not in command.forfeited]
+    worst = max(stayed, default=min(command.places))
+    forfeits = tuple(
+        each for each, place in zip(table.entrants, command.places, strict=True) if place > worst
+    )
+    return ev.Result(command.places, forfeits)
 
 
-def award_walkovers(decision: Decision) -> None:
-    state = decision.state
+def award_walkovers(pending: PendingCommand) -> None:
+    state = pending.state
     for round, table in list(state.unfinished()):
         if state.is_walkover(table):
             gone = [each for each in table.entrants if state.entrants[each].out]
             left = {each: 1 for each in table.entrants if each not in gone}
-            _settle(decision, round, table, read_result(state, table, left, gone), "walkover", None)
+            _record_result(pending, round, table, read_result(state, table, left, gone), "walkover", None)
 
 
-def discard_from(decision: Decision, number: int, reason_hash: str | None) -> None:
-    decision.needs_unfinished()
-    played = decision.state.played[number - 1 :]
+def discard_from(pending: PendingCommand, number: int, reason_hash: str | None) -> None:
+    pending.require_unfinished()
+    played = pending.state.played[number - 1 :]
     if played and reason_hash is None:
         raise Malformed(f"Round {number} is published, so discarding it needs a `reason`.")
-    decision.order("void", [t for each in played for t in each.tables.values() if not t.done], reason_hash)
-    decision.add(ev.RoundsDiscarded(number, reason_hash))
-    stop_running_on(decision)
+    pending.order("void", [t for each in played for t in each.tables.values() if not t.done], reason_hash)
+    pending.add(ev.RoundsDiscarded(number, reason_hash))
+    turn_off_auto(pending)

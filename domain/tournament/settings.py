@@ -1,4 +1,4 @@
-"""What a director chooses about a tournament, and which choices fit together."""
+"""A tournament's settings, and their validation."""
 
 from typing import Any, Literal
 
@@ -76,7 +76,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     round_ms: int | None = None
     auto: bool = False
     break_ms: int = 0
-    """When running on automatically, the time between a round's last result and the next round."""
+    """With `auto`, the time between a round's last result and the next round."""
 
     @property
     def play(self) -> Play:

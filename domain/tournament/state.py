@@ -1,4 +1,4 @@
-"""A tournament as its events leave it. Only `evolve` changes one, and only a copy that it owns."""
+"""The state of a tournament. Only `evolve` changes one, and only a copy that it owns."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -70,7 +70,7 @@ class Table(Struct, frozen=True, kw_only=True):
     slot: str | None = None
     match_id: str | None = None
     match_version: int = 0
-    """How much of the match its result has taken in."""
+    """The version of the match that the table's result was taken from."""
     result: Result | None = None
     source: Source | None = None
     corrections: int = 0
@@ -134,6 +134,8 @@ class Round(Struct, kw_only=True):
 
 
 class Order(Struct, frozen=True):
+    """A ruling that the server has yet to pass on to the tournament's matches."""
+
     version: int
     by: str
     given: OrderGiven
@@ -211,7 +213,7 @@ class Tournament(Struct, kw_only=True):
         return ((each, table) for each in self.played for table in each.tables.values() if not table.done)
 
     def is_walkover(self, table: Table) -> bool:
-        """A real table with nobody left to play against needs no result typed in, unless staff gain by it."""
+        """Whether a real table needs no result typed in: one entrant at most is left, who is not staff."""
         if table.match_id or table.result or table.report:
             return False
         left = [self.entrants[each] for each in table.entrants if not self.entrants[each].out]

@@ -17,8 +17,8 @@ from turnlog.domain.versions import UnknownVersion
 
 if TYPE_CHECKING:
     from turnlog.domain.tournament.commands import Command
-    from turnlog.domain.tournament.decision import Decision
     from turnlog.domain.tournament.events import RoundDrafted
+    from turnlog.domain.tournament.pending import PendingCommand
     from turnlog.domain.tournament.seating import Bracket, Seating
     from turnlog.domain.tournament.settings import Settings, Stage
     from turnlog.domain.tournament.standings import Explanation, Scoring, Standing
@@ -38,7 +38,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     version: int
     format: int
     """Of the stream. It changes only with the layout of the envelope or the chain."""
-    handlers: Mapping[type[Command], Callable[[Decision, Any], None]]
+    handlers: Mapping[type[Command], Callable[[PendingCommand, Any], None]]
     tiebreaks: tuple[str, ...]
     """Those that a director may choose."""
     scoring: Callable[[Settings, Stage], Scoring]

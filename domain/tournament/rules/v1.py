@@ -7,7 +7,7 @@ from turnlog.domain.refusals import Conflict
 from turnlog.domain.tournament import administration, entrants, results, rounds
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.decision import Decision
+from turnlog.domain.tournament.pending import PendingCommand
 from turnlog.domain.tournament.ranking import ranking
 from turnlog.domain.tournament.rules import Rules
 from turnlog.domain.tournament.seating import Bracket, Seating, elimination, seat_round_robin, seat_swiss
@@ -34,7 +34,7 @@ from turnlog.domain.tournament.standings import (
 )
 from turnlog.domain.tournament.state import Round, Tournament
 
-_HANDLERS: dict[type[cmd.Command], Callable[[Decision, Any], None]] = {
+_HANDLERS: dict[type[cmd.Command], Callable[[PendingCommand, Any], None]] = {
     cmd.ChangeSettings: administration.change_settings,
     cmd.Cut: administration.cut,
     cmd.SetRole: administration.set_role,
@@ -81,7 +81,7 @@ def _seat_round(state: Tournament) -> ev.RoundDrafted:
             f"Round {number - 1} was the last. Finish the tournament, raise `rounds`, or make a cut."
         )
     chosen, rounds = stage_of(state, stage), rounds_of(state, stage)
-    field = None if rounds else _opening_field(state, stage)
+    field = None if rounds else _closed_field(state, stage)
     entrants = active_in(state, stage) if field is None else field
     if len(entrants) < (least := smallest_table(state, stage)) and not (chosen.is_bracket and rounds):
         raise Conflict(f"A round needs {least} entrants who are checked in, and there are {len(entrants)}.")
@@ -90,7 +90,7 @@ def _seat_round(state: Tournament) -> ev.RoundDrafted:
         if seating is None:
             raise Conflict("The bracket has no table to seat.")
     elif chosen.format == "swiss":
-        seating = state.rules.seat_by_score(state, stage, entrants, rounds, _horizon(state, stage))
+        seating = state.rules.seat_by_score(state, stage, entrants, rounds, _rounds_to_plan(state, stage))
     else:
         met = history(rounds, forfeits=False)
         seating = seat_round_robin(
@@ -108,13 +108,13 @@ def _seat_round(state: Tournament) -> ev.RoundDrafted:
     return ev.RoundDrafted(number, stage, tables, seating.byes, field)
 
 
-def _horizon(state: Tournament, stage: int) -> int:
+def _rounds_to_plan(state: Tournament, stage: int) -> int:
     """How many rounds to keep free of repeats. With no number set, there may always be one more."""
     fixed = stage_of(state, stage).rounds
     return fixed or max(planned_rounds(state, stage) or 0, len(rounds_of(state, stage)) + 2)
 
 
-def _opening_field(state: Tournament, stage: int) -> tuple[str, ...] | None:
+def _closed_field(state: Tournament, stage: int) -> tuple[str, ...] | None:
     """Who plays in a stage that is closed to late entries."""
     if stage == 1:
         return active_in(state, 1) if stage_of(state, 1).is_bracket else None

@@ -1,4 +1,4 @@
-"""A round robin in pairs: FIDE's Berger tables, and a matching for the games that they leave owing."""
+"""A round robin in pairs: FIDE's Berger tables, and a matching for any games that they leave unplayed."""
 
 from collections.abc import Sequence
 from itertools import islice

@@ -25,11 +25,13 @@ def elimination(
 ) -> Bracket:
     """`seeds` is the field, best first, as it was when the stage began. `out` have left it since."""
     playable_sizes(len(seeds), size, minimum)
-    walk = _Walk(seeds, history, layout(len(seeds), size, minimum, advance, double), minimum, set(out))
-    return walk.bracket()
+    builder = _BracketBuilder(
+        seeds, history, layout(len(seeds), size, minimum, advance, double), minimum, set(out)
+    )
+    return builder.bracket()
 
 
-class _Walk:
+class _BracketBuilder:
     """Goes through the columns in order, carrying each entrant from seat to seat."""
 
     def __init__(
@@ -81,7 +83,7 @@ class _Walk:
         published = [node for node in column if node.id in self.played]
         if published:
             self.round = self.round_of[published[0].id]
-            self._follow_the_record(published)
+            self._apply_published_seats(published)
         # In a round that is past, the record says who was still there. `out` says only who is there now.
         there: set[str] | None = None
         if self.round <= len(self.history):
@@ -106,7 +108,7 @@ class _Walk:
         if published or any(node.id in self.undecided for node in column):
             self.round += 1
 
-    def _follow_the_record(self, published: Sequence[Node]) -> None:
+    def _apply_published_seats(self, published: Sequence[Node]) -> None:
         """Put those who sat at each table in its seats. Whom they displaced takes the seat that they left."""
         source_of = {entrant: source for source, entrant in self.holder.items()}
         for node in published:
@@ -149,7 +151,7 @@ class _Walk:
             len(order) > node.advancing and result[order[node.advancing - 1]] == result[order[node.advancing]]
         )
         note = "The table was drawn, so the better seed advances." if level else None
-        self._send_on(node, seats, order)
+        self._advance(node, seats, order)
         self._add(node, "done", seats, order, number, note)
 
     def _without_table(self, node: Node, seats: list[str | None], there: set[str] | None) -> None:
@@ -175,7 +177,7 @@ class _Walk:
                 return
             note = "Too few were left for the game, so the better seeds advance."
         order = present + [entrant for entrant in due if entrant not in present]
-        self._send_on(node, seats, order)
+        self._advance(node, seats, order)
         self._add(node, "walkover" if len(due) > node.advancing else "bye", seats, order, note=note)
 
     def _stand_ins(self, count: int) -> list[str]:
@@ -184,7 +186,7 @@ class _Walk:
         beaten = (entrant for entrant in self.exits if entrant not in self.out)
         return sorted(beaten, key=lambda entrant: (self.exits[entrant], self.seed[entrant]))[:count]
 
-    def _send_on(self, node: Node, seats: Sequence[str | None], order: Sequence[str]) -> None:
+    def _advance(self, node: Node, seats: Sequence[str | None], order: Sequence[str]) -> None:
         feeds = self.feeds[node.id]
         if node.id == GRAND_FINAL:
             # The winners' champion has yet to lose, so must be beaten twice.

@@ -100,7 +100,7 @@ def _tables(players: int, size: int, minimum: int, advance: int) -> list[list[No
     while len(field) > size:
         sizes = table_sizes(len(field), size, max(minimum, advance + 1))
         byes = len(field) - sum(sizes)
-        groups = [[source] for source in field[:byes]] + _apart(snaked(field[byes:], sizes))
+        groups = [[source] for source in field[:byes]] + _separate_tablemates(snaked(field[byes:], sizes))
         going = [1] * byes + _advancing(len(sizes), advance, minimum - byes, size - byes)
         name = "Semi-final" if sum(going) <= size else f"Round of {len(field)}"
         column = [
@@ -128,8 +128,8 @@ def _advancing(tables: int, advance: int, needed: int, room: int) -> list[int]:
     return [each + (index < extra) for index in range(tables)]
 
 
-def _apart(tables: list[list[Source]]) -> list[list[Source]]:
-    """Part those who come from one table, by trading each for a like seed at a table nearby."""
+def _separate_tablemates(tables: list[list[Source]]) -> list[list[Source]]:
+    """Separate those who come from one table, by swapping each with a similar seed at a nearby table."""
 
     def clashes(table: Sequence[Source]) -> int:
         slots = [slot for slot, _ in table if slot]

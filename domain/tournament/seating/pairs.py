@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import rustworkx
 
 from turnlog.domain.tournament.seating.past import Past, repeat_cost
-from turnlog.domain.tournament.seating.seats import lean
+from turnlog.domain.tournament.seating.seats import seat_imbalance
 
 EXACT_UP_TO = 256
 """Every possible pair is weighed in a field of up to this many. A larger one is matched in blocks."""
@@ -64,7 +64,7 @@ def _match(
 ) -> tuple[list[list[str]], tuple[str, ...]]:
     count = len(ranked)
     score = [scores[entrant] for entrant in ranked]
-    owed = [max(-3, min(3, lean(entrant, past) // 60)) for entrant in ranked]
+    owed = [max(-3, min(3, seat_imbalance(entrant, past) // 60)) for entrant in ranked]
     edges = []
     for one in range(count):
         met = past.met[ranked[one]]

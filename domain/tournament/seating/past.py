@@ -1,4 +1,4 @@
-"""What earlier rounds mean for the next: who has met, who has sat out, and who has sat where."""
+"""An index of earlier rounds: meetings, byes and seats."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence

@@ -9,7 +9,7 @@ from turnlog.domain.tournament.seating.past import repeat_cost
 Tables = list[list[int]]
 
 
-def untangle(
+def minimize_repeats(
     rounds: Sequence[Tables], met: Sequence[Sequence[int]], chance: Chance, effort: int
 ) -> tuple[list[Tables], int]:
     """Swap players within rounds until no pair repeats, or `effort` swaps have been weighed.
@@ -18,15 +18,15 @@ def untangle(
     """
     plan = _Plan(rounds, met)
     best, lowest, repeats = plan.copy(), plan.cost, plan.repeats
-    barred: dict[tuple[int, int], int] = {}
+    tabu: dict[tuple[int, int], int] = {}
     for step in range(effort // len(met)):
         if not plan.repeats:
             break
-        number, player = plan.someone_repeating(chance)
+        number, player = plan.random_repeat(chance)
         options = [
             (change, other)
             for change, other in plan.swaps(number, player)
-            if barred.get((number, other), -1) < step or plan.cost + change < lowest
+            if tabu.get((number, other), -1) < step or plan.cost + change < lowest
         ]
         if not options:
             continue
@@ -37,7 +37,7 @@ def untangle(
         level = [other for change, other in options if change == least]
         other = level[chance.below(len(level))]
         plan.swap(number, player, other)
-        barred[number, player] = barred[number, other] = step + 2 + chance.below(6)
+        tabu[number, player] = tabu[number, other] = step + 2 + chance.below(6)
         if plan.cost < lowest:
             best, lowest, repeats = plan.copy(), plan.cost, plan.repeats
     return best, repeats
@@ -59,7 +59,7 @@ class _Plan:
     def copy(self) -> list[Tables]:
         return [[list(table) for table in tables] for tables in self.rounds]
 
-    def someone_repeating(self, chance: Chance) -> tuple[int, int]:
+    def random_repeat(self, chance: Chance) -> tuple[int, int]:
         pair = list(self.repeating)[chance.below(len(self.repeating))]
         numbers = [number for number, at in enumerate(self.table_of) if pair[1] in at.get(pair[0], ())]
         return numbers[chance.below(len(numbers))], pair[chance.below(2)]

@@ -41,7 +41,9 @@ def seat_round_robin(
         if rounds is None:
             default, designed = round_robin_rounds(len(entrants), size, minimum), len(design(sizes))
             rounds = designed if 3 * designed >= 2 * default else default
-        found = _as_planned(entrants, sizes, rounds, history) or _afresh(entrants, sizes, rounds, past, seed)
+        found = _as_planned(entrants, sizes, rounds, history) or _replanned(
+            entrants, sizes, rounds, past, seed
+        )
         tables = [in_seat_order(table, past) for table in found]
     seated = {entrant for table in tables for entrant in table}
     return past.seating(tables, [entrant for entrant in entrants if entrant not in seated])
@@ -66,7 +68,7 @@ def _as_planned(
     return named[-1]
 
 
-def _afresh(
+def _replanned(
     entrants: Sequence[str], sizes: Sequence[int], rounds: int, past: Past, seed: str
 ) -> list[list[str]]:
     seed = f"{seed}\nround {past.rounds + 1}"

@@ -1,4 +1,4 @@
-"""What seating and standings know of a tournament: who sat where, and how each table ended."""
+"""The inputs and outputs of seating and standings: played rounds, and a new seating."""
 
 from collections.abc import Sequence
 from typing import Self

@@ -10,8 +10,8 @@ def lateness(seat: int, size: int) -> int:
     return 120 * seat // max(size - 1, 1) - 60
 
 
-def lean(entrant: str, past: Past) -> int:
-    """Above zero for an entrant who is owed an early seat."""
+def seat_imbalance(entrant: str, past: Past) -> int:
+    """The total lateness of an entrant's past seats. Above zero, they are due an early one."""
     return sum(lateness(seat, size) for seat, size in past.seats[entrant])
 
 
@@ -36,7 +36,7 @@ def in_seat_order(table: Sequence[str], past: Past) -> tuple[str, ...]:
 
 def _seat_costs(entrant: str, size: int, past: Past) -> list[int]:
     had = [seat for seat, _ in past.seats[entrant]]
-    owed = lean(entrant, past)
+    owed = seat_imbalance(entrant, past)
     return [
         had.count(seat) * 10**8 + owed * lateness(seat, size) * 10 + (had[-1:] == [seat])
         for seat in range(size)

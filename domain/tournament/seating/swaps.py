@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from turnlog.domain.chance import Chance
 from turnlog.domain.tournament.seating.past import Past, repeat_cost
-from turnlog.domain.tournament.seating.planner import Tables, untangle
+from turnlog.domain.tournament.seating.planner import Tables, minimize_repeats
 from turnlog.domain.tournament.seating.sizes import sliced
 
 BLOCK_TABLES = 20
 """A large field is seated in blocks of neighbours in the standings, of at least this many tables."""
 
-POLISH = 25_000
+RESTART_EFFORT = 25_000
 """How many swaps are weighed in looking beyond the first seating that no single swap improves."""
 
-UNTANGLE = 60_000
+REPEAT_SEARCH_EFFORT = 60_000
 
 _REPEAT = 10**15
 
@@ -36,19 +36,21 @@ def seat_tables(
         met = past.meetings_among(players)
         score = [scores[entrant] for entrant in players]
         small = [past.small_tables[entrant] * small_cost for entrant in players]
-        room = _Room(sliced(range(len(players)), part), met, score, small)
-        room.settle()
-        if room.has_repeats():
-            [untangled], _ = untangle([room.tables()], met, chance, min(UNTANGLE, 100 * len(met) ** 2))
-            room = _Room(untangled, met, score, small)
-            room.settle()
-        found = room.polished(chance, POLISH // blocks)
+        search = _SwapSearch(sliced(range(len(players)), part), met, score, small)
+        search.descend()
+        if search.has_repeats():
+            [improved], _ = minimize_repeats(
+                [search.tables()], met, chance, min(REPEAT_SEARCH_EFFORT, 100 * len(met) ** 2)
+            )
+            search = _SwapSearch(improved, met, score, small)
+            search.descend()
+        found = search.best_of_restarts(chance, RESTART_EFFORT // blocks)
         tables += [[players[index] for index in table] for table in found]
     return tables
 
 
-class _Room:
-    """A seating whose cost is kept up to date. A small table's empty chair is a player who weighs nothing,
+class _SwapSearch:
+    """Local search over swaps, with the cost kept up to date. A small table's empty chair is a dummy player,
     so that a swap can also move the small table up or down the standings."""
 
     def __init__(self, tables: Tables, met: list[list[int]], score: list[int], small: list[int]) -> None:
@@ -65,7 +67,7 @@ class _Room:
                 self.at[player] = index
         self.count = [len(table) for table in tables]
         self.total = [sum(score[player] for player in table) for table in tables]
-        self.burden = [sum(small[player] for player in table) for table in tables]
+        self.small_total = [sum(small[player] for player in table) for table in tables]
         # What each player would pay in repeats at each table.
         self.load = [list(map(sum, zip(*(self.clash[p] for p in table), strict=True))) for table in tables]
         self.cost = self.weighed = 0
@@ -79,9 +81,9 @@ class _Room:
     def has_repeats(self) -> bool:
         return any(self.load[self.at[player]][player] for player in range(self.players))
 
-    def settle(self, restless: Sequence[int] | None = None) -> None:
+    def descend(self, unsettled: Sequence[int] | None = None) -> None:
         """Make each player's best swap, until nobody at a table that has changed has one."""
-        queue = dict.fromkeys(range(self.chairs) if restless is None else restless)
+        queue = dict.fromkeys(range(self.chairs) if unsettled is None else unsettled)
         while queue:
             player, _ = queue.popitem()
             self.weighed += self.chairs
@@ -89,18 +91,18 @@ class _Room:
             if change < 0:
                 queue.update(dict.fromkeys(self._swap(player, other, change)))
 
-    def polished(self, chance: Chance, effort: int) -> Tables:
-        """Shake a few players loose and settle again, over and over, and keep the best."""
+    def best_of_restarts(self, chance: Chance, effort: int) -> Tables:
+        """Iterated local search: make a few random swaps, descend again, and keep the best seating."""
         best, lowest = self.tables(), self.cost
         limit = self.weighed + min(effort, 20 * self.chairs**2)
         while len(self.count) > 1 and self.weighed < limit:
-            restless = []
+            unsettled = []
             for _ in range(2 + chance.below(3)):
                 player = chance.below(self.players)
                 options = self._swaps(player)
                 change, other = options[chance.below(len(options))]
-                restless += self._swap(player, other, change)
-            self.settle(chance.shuffled(restless))
+                unsettled += self._swap(player, other, change)
+            self.descend(chance.shuffled(unsettled))
             if self.cost < lowest:
                 best, lowest = self.tables(), self.cost
         return best
@@ -111,12 +113,13 @@ class _Room:
         Scores cost 60 times their squared distance from the table's mean. The sum of their squares is
         the same in every seating, which leaves -60 * total ** 2 / count for each table.
         """
-        score, small, total, burden, count = self.score, self.small, self.total, self.burden, self.count
+        score, small, small_total = self.score, self.small, self.small_total
+        total, count = self.total, self.count
         load, width, players = self.load, self.width, self.players
         home = self.at[player]
         clash, here = self.clash[player], load[home]
         now = [
-            (burden[table] if seated < width else 0) - 60 // seated * total[table] ** 2
+            (small_total[table] if seated < width else 0) - 60 // seated * total[table] ** 2
             for table, seated in enumerate(count)
         ]
         found = []
@@ -135,20 +138,20 @@ class _Room:
                 - now[home] - now[away]
             )  # fmt: skip
             if at_home < width:
-                change += burden[home] + small[other] - small[player]
+                change += small_total[home] + small[other] - small[player]
             if at_away < width:
-                change += burden[away] + small[player] - small[other]
+                change += small_total[away] + small[player] - small[other]
             found.append((change, other))
         return found
 
     def _swap(self, one: int, other: int, change: int) -> list[int]:
-        """Make the swap, and give everyone at the two tables."""
+        """Make the swap, and return everyone at the two tables."""
         home, away = self.at[one], self.at[other]
         for table, leaving, coming in ((home, one, other), (away, other, one)):
             self.at[coming] = table
             self.count[table] += (coming < self.players) - (leaving < self.players)
             self.total[table] += self.score[coming] - self.score[leaving]
-            self.burden[table] += self.small[coming] - self.small[leaving]
+            self.small_total[table] += self.small[coming] - self.small[leaving]
             loads = zip(self.load[table], self.clash[coming], self.clash[leaving], strict=True)
             self.load[table] = [load + more - less for load, more, less in loads]
         self.cost += change

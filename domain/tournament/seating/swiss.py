@@ -51,7 +51,7 @@ def seat_swiss(
         return _by_seed(entrants, sizes, size, past)
     seed = f"{seed}\nround {len(history) + 1}"
     chance = search_chance(seed)
-    scores = _whole_scores(entrants, points)
+    scores = _integer_scores(entrants, points)
     ranked = sorted(drawn(entrants, seed), key=lambda entrant: -scores[entrant])
     if size == 2:
         tables, byes = pair_up(ranked, scores, past)
@@ -59,7 +59,7 @@ def seat_swiss(
         tables, byes = _larger_tables(ranked, sizes, scores, past, chance)
     later = (rounds or 0) - len(history) - 1
     if history and later > 0 and len(entrants) <= PLANNED_UP_TO and not past.repeats(tables):
-        tables = _leaving_room(ranked, tables, byes, later, scores, history, chance)
+        tables = _with_lookahead(ranked, tables, byes, later, scores, history, chance)
     tables.sort(key=lambda table: -Fraction(sum(scores[entrant] for entrant in table), len(table)))
     # Lots, not scores, settle who goes first among players with the same claim to it.
     return past.seating([in_seat_order(drawn(table, seed + " seats"), past) for table in tables], byes)
@@ -77,7 +77,7 @@ def _by_seed(entrants: Sequence[str], sizes: Sequence[int], size: int, past: Pas
     return past.seating(turned, byes)
 
 
-def _whole_scores(entrants: Sequence[str], points: Mapping[str, Fraction]) -> dict[str, int]:
+def _integer_scores(entrants: Sequence[str], points: Mapping[str, Fraction]) -> dict[str, int]:
     exact = [points.get(entrant, Fraction(0)) for entrant in entrants]
     scale = lcm(*{score.denominator for score in exact})
     whole = [score.numerator * (scale // score.denominator) for score in exact]
@@ -101,7 +101,7 @@ def _larger_tables(
     return min(tried, key=lambda option: len(past.repeats(option[0])))
 
 
-def _leaving_room(
+def _with_lookahead(
     ranked: Sequence[str],
     tables: list[list[str]],
     byes: tuple[str, ...],

@@ -7,7 +7,7 @@ from turnlog.domain.chance import Chance
 from turnlog.domain.tournament.seating.designs import design
 from turnlog.domain.tournament.seating.lots import search_chance
 from turnlog.domain.tournament.seating.past import Past
-from turnlog.domain.tournament.seating.planner import Tables, untangle
+from turnlog.domain.tournament.seating.planner import Tables, minimize_repeats
 from turnlog.domain.tournament.seating.sizes import sliced
 
 PLANNED_UP_TO = 64
@@ -25,8 +25,10 @@ def timetable(players: int, sizes: tuple[int, ...], rounds: int) -> Sequence[Tab
     rounds = min(rounds, PLANNED_ROUNDS)
     if len(plan) < rounds and players <= PLANNED_UP_TO:
         chance = search_chance("timetable")
-        plan += _dealt(range(players)[::-1], sizes, rounds - len(plan), chance)
-        plan, _ = untangle(plan, [[0] * players] * players, chance, min(FIRST_EFFORT, 2000 * players**2))
+        plan += _random_rounds(range(players)[::-1], sizes, rounds - len(plan), chance)
+        plan, _ = minimize_repeats(
+            plan, [[0] * players] * players, chance, min(FIRST_EFFORT, 2000 * players**2)
+        )
     if not plan:
         return []
     first = [player for table in sorted(plan[0], key=len, reverse=True) for player in table]
@@ -46,13 +48,15 @@ def plan_ahead(
     """The next rounds from where the tournament stands, and how many repeats they hold."""
     last_first = entrants[::-1]
     queue = sorted(last_first, key=lambda entrant: (entrant not in first_byes, past.byes[entrant]))
-    plan = _dealt(range(len(queue)), sizes, min(rounds, PLANNED_ROUNDS), chance)
+    plan = _random_rounds(range(len(queue)), sizes, min(rounds, PLANNED_ROUNDS), chance)
     effort = min(LATER_EFFORT, 500 * len(queue) ** 2)
-    plan, repeats = untangle(plan, past.meetings_among(queue), chance, effort)
+    plan, repeats = minimize_repeats(plan, past.meetings_among(queue), chance, effort)
     return [[[queue[player] for player in table] for table in tables] for tables in plan], repeats
 
 
-def _dealt(bye_queue: Sequence[int], sizes: Sequence[int], rounds: int, chance: Chance) -> list[Tables]:
+def _random_rounds(
+    bye_queue: Sequence[int], sizes: Sequence[int], rounds: int, chance: Chance
+) -> list[Tables]:
     """Rounds at random, with the byes taken in turn."""
     queue, byes = list(bye_queue), len(bye_queue) - sum(sizes)
     plan = []

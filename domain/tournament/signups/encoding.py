@@ -1,4 +1,4 @@
-"""From a file's bytes to its text, without being told the encoding."""
+"""Decodes a file by detecting its encoding."""
 
 import codecs
 import re
@@ -31,7 +31,7 @@ def decode(data: bytes) -> str:
     if _MARKUP.match(text):
         raise Malformed(f"This file is a web page, XML or JSON, not a list in plain text. {_ADVICE}")
     lines = text.replace("\r\r\n", "\n").replace("\x85", "\n").splitlines()
-    return "\n".join(map(_mended, lines)) + "\n"
+    return "\n".join(map(_undo_mojibake, lines)) + "\n"
 
 
 def _text(data: bytes) -> str:
@@ -64,7 +64,7 @@ def _utf8(line: bytes) -> str | None:
 
 
 def _code_page(data: bytes) -> str:
-    """The one in which the words with accents look most like words."""
+    """Choose the code page in which the words with accents look most like words."""
     words = [word for word in dict.fromkeys(_HIGH_WORD.findall(data)) if not word.isascii()][:2000]
     oddities = {
         page: sum(_is_odd(word[:100].decode(page, "replace")) for word in words) for page in _CODE_PAGES
@@ -93,7 +93,7 @@ def _is_odd(word: str) -> bool:
     return False
 
 
-def _mended(line: str) -> str:
+def _undo_mojibake(line: str) -> str:
     """Undo UTF-8 that a spreadsheet opened as Windows-1252 and saved again, as in "ZoÃ«"."""
     if re.search("[ÃÄÅÐÑ][^\x00-\x7f]|â€", line):
         with suppress(UnicodeError):

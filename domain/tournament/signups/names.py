@@ -1,4 +1,4 @@
-"""The names in a sign-up list: all of them, or a refusal that says what to mend."""
+"""Extracts every name from a sign-up list, or refuses the list and says what to fix."""
 
 import re
 import unicodedata
@@ -55,13 +55,13 @@ def read_signups(data: bytes, column: str | None = None) -> list[str]:
 
 
 def name_key(name: str) -> str:
-    """Two names with the same key could not be told apart when they are called out."""
+    """A normalized name, for finding duplicates and for look-ups."""
     folded = unicodedata.normalize("NFKC", re.sub("[’‘ʼ`´]", "'", name)).casefold()
     return " ".join("".join(each for each in folded if unicodedata.category(each) != "Cf").split())
 
 
 def _unnumbered(entries: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """A bare number could be part of a name, as in "3 Amigos", but not when they count up from 1."""
+    """Strip list numbers. A bare number stays, as in "3 Amigos", unless the numbers count up from 1."""
     counting = all(entry.startswith(f"{number} ") for number, (_, entry) in enumerate(entries, 1))
     if len(entries) < 2 or not counting or _BULLET.match(entries[0][1]):
         return entries

@@ -1,4 +1,4 @@
-"""From text to rows of cells: which separator the list uses, and which row is its header."""
+"""Splits text into rows of cells, detecting the separator and the header row."""
 
 import csv
 import io

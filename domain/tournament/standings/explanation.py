@@ -8,9 +8,9 @@ from msgspec import Struct
 from turnlog.domain.refusals import NotFound
 from turnlog.domain.text import listed, ordinal
 from turnlog.domain.tournament.seating.rounds import PlayedRound
-from turnlog.domain.tournament.standings.ledger import Kind, Ledger
+from turnlog.domain.tournament.standings.order import Standing, ranked
 from turnlog.domain.tournament.standings.points import Scoring, number
-from turnlog.domain.tournament.standings.ranking import Standing, ranked
+from turnlog.domain.tournament.standings.scorecards import Kind, Scorecards
 from turnlog.domain.tournament.standings.tiebreaks import CUTS, Tiebreaks
 from turnlog.domain.tournament.standings.wording import LABELS, figure, points_text
 
@@ -60,7 +60,7 @@ class Explanation(Struct, frozen=True):
     above: Neighbour | None
     below: Neighbour | None
     decided_by: str | None
-    """What parts the entrant from the one above or, for the leader, from the one below."""
+    """The criterion that separates the entrant from the one above or, for the leader, from the one below."""
     sentences: tuple[str, ...]
 
 
@@ -77,26 +77,26 @@ def explain(
 ) -> Explanation:
     if entrant not in entrants:
         raise NotFound(f"{names.get(entrant, entrant)} is not in these standings.")
-    ledger = Ledger(history, scoring)
-    tiebreaks = Tiebreaks(ledger, entrants, round_robin)
-    table = ranked(entrants, ledger, tiebreaks, scoring, seed, set(disqualified))
-    teller = _Teller(ledger, tiebreaks, scoring, names)
+    scorecards = Scorecards(history, scoring)
+    tiebreaks = Tiebreaks(scorecards, entrants, round_robin)
+    table = ranked(entrants, scorecards, tiebreaks, scoring, seed, set(disqualified))
+    explainer = _Explainer(scorecards, tiebreaks, scoring, names)
     own = next(standing for standing in table if standing.entrant == entrant)
     sentences = [
-        f"{teller.name(entrant)} is {ordinal(own.rank)} of {len(table)} with {points_text(own.points)}."
+        f"{explainer.name(entrant)} is {ordinal(own.rank)} of {len(table)} with {points_text(own.points)}."
     ]
     above = below = None
     if own.rank > 1:
-        above = teller.neighbour(table[own.rank - 2], own.decided_by)
-        sentences += teller.comparison(table[own.rank - 2], own)
+        above = explainer.neighbour(table[own.rank - 2], own.decided_by)
+        sentences += explainer.comparison(table[own.rank - 2], own)
     if own.rank < len(table):
-        below = teller.neighbour(table[own.rank], table[own.rank].decided_by)
-        sentences += teller.comparison(own, table[own.rank])
-    rounds = teller.rounds(entrant)
+        below = explainer.neighbour(table[own.rank], table[own.rank].decided_by)
+        sentences += explainer.comparison(own, table[own.rank])
+    rounds = explainer.rounds(entrant)
     nearest = above or below
     return Explanation(
         entrant_id=entrant,
-        name=teller.name(entrant),
+        name=explainer.name(entrant),
         rank=own.rank,
         points=number(own.points),
         tiebreaks=_numbers(own),
@@ -108,11 +108,11 @@ def explain(
     )
 
 
-class _Teller:
+class _Explainer:
     def __init__(
-        self, ledger: Ledger, tiebreaks: Tiebreaks, scoring: Scoring, names: Mapping[str, str]
+        self, scorecards: Scorecards, tiebreaks: Tiebreaks, scoring: Scoring, names: Mapping[str, str]
     ) -> None:
-        self._ledger, self._tiebreaks, self._names = ledger, tiebreaks, names
+        self._scorecards, self._tiebreaks, self._names = scorecards, tiebreaks, names
         self._criteria = ("points", *scoring.tiebreaks)
 
     def name(self, entrant: str) -> str:
@@ -141,7 +141,10 @@ class _Teller:
                 points=self._number(line.points),
                 opponents=tuple(
                     Opponent(
-                        other, self.name(other), _OUTCOMES[halves], self._number(self._tiebreaks.worth[other])
+                        other,
+                        self.name(other),
+                        _OUTCOMES[halves],
+                        self._number(self._tiebreaks.adjusted[other]),
                     )
                     for other, halves in zip(line.opponents, line.halves, strict=True)
                 ),
@@ -149,7 +152,7 @@ class _Teller:
                 sonneborn_berger=self._number(share[1]) if share else None,
                 cut_from=tuple(name for name, rounds in cuts.items() if index in rounds),
             )
-            for index, (line, share) in enumerate(zip(self._ledger.lines[entrant], shares, strict=True))
+            for index, (line, share) in enumerate(zip(self._scorecards.lines[entrant], shares, strict=True))
         )
 
     def comparison(self, upper: Standing, lower: Standing) -> list[str]:
@@ -191,7 +194,7 @@ class _Teller:
         return self._criteria[: self._criteria.index(decided_by)] if decided_by in self._criteria else ()
 
     def _number(self, units: int) -> float:
-        return number(self._ledger.exact(units))
+        return number(self._scorecards.exact(units))
 
 
 def _numbers(standing: Standing) -> dict[str, float]:

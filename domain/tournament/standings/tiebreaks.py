@@ -3,39 +3,39 @@
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from turnlog.domain.tournament.standings.ledger import Ledger, Line
+from turnlog.domain.tournament.standings.scorecards import RoundScore, Scorecards
 
 CUTS = {"buchholz": (0, 0), "buchholz-cut-1": (1, 0), "buchholz-cut-2": (2, 0), "buchholz-median": (1, 1)}
 """How many of the lowest rounds and of the highest each kind of Buchholz leaves out."""
 
-_BY_CHOICE = ("missed", "forfeit")
+_VOLUNTARILY_UNPLAYED = ("missed", "forfeit")
 
 Share = tuple[int, int]
-"""What a round adds to Buchholz and to Sonneborn-Berger, in the ledger's units."""
+"""What a round adds to Buchholz and to Sonneborn-Berger, in the scorecards' units."""
 
 
 class Tiebreaks:
-    def __init__(self, ledger: Ledger, entrants: Sequence[str], round_robin: bool) -> None:
-        self._ledger, self._round_robin = ledger, round_robin
-        self._level = sum(ledger.full_table) // len(ledger.full_table)
-        self.points = {entrant: ledger.points(entrant) for entrant in [*entrants, *ledger.lines]}
-        self.worth = {entrant: self._worth(entrant) for entrant in self.points}
+    def __init__(self, scorecards: Scorecards, entrants: Sequence[str], round_robin: bool) -> None:
+        self._scorecards, self._round_robin = scorecards, round_robin
+        self._draw_points = sum(scorecards.full_table) // len(scorecards.full_table)
+        self.points = {entrant: scorecards.points(entrant) for entrant in [*entrants, *scorecards.lines]}
+        self.adjusted = {entrant: self._adjusted_score(entrant) for entrant in self.points}
         """Each entrant's score as it counts in the tiebreaks of their opponents."""
 
     def shares(self, entrant: str) -> list[Share | None]:
         """For each round. None for one that does not count."""
-        return [self._share(entrant, line) for line in self._ledger.lines[entrant]]
+        return [self._share(entrant, line) for line in self._scorecards.lines[entrant]]
 
     def values(self, entrant: str, names: Collection[str]) -> dict[str, int]:
-        """Those of the named tiebreaks that do not depend on who is tied, in the ledger's units."""
-        lines, shares = self._ledger.lines[entrant], self.shares(entrant)
+        """Those of the named tiebreaks that do not depend on who is tied, in the scorecards' units."""
+        lines, shares = self._scorecards.lines[entrant], self.shares(entrant)
         counted = [share for share in shares if share]
         total = sum([share[0] for share in counted])
         wins = sum([line.kind == "played" and min(line.halves) == 2 for line in lines])
         values = {
             "buchholz": total,
             "sonneborn-berger": sum([share[1] for share in counted]),
-            "wins": wins * self._ledger.scale,
+            "wins": wins * self._scorecards.scale,
         }
         for name in names:
             if name in CUTS and name != "buchholz":
@@ -44,10 +44,10 @@ class Tiebreaks:
 
     def cut(self, entrant: str, name: str, shares: Sequence[Share | None]) -> dict[int, int]:
         """The rounds, from 0, that this kind of Buchholz leaves out. Those skipped by choice go first."""
-        lines = self._ledger.lines[entrant]
+        lines = self._scorecards.lines[entrant]
         low, high = CUTS[name]
         rounds = sorted(
-            (self._round_robin or lines[index].kind not in _BY_CHOICE, share[0], index)
+            (self._round_robin or lines[index].kind not in _VOLUNTARILY_UNPLAYED, share[0], index)
             for index, share in enumerate(shares)
             if share
         )
@@ -60,7 +60,7 @@ class Tiebreaks:
         kinds = ("played", "walkover", "forfeit") if self._round_robin else ("played",)
         for entrant in tied:
             against: dict[str, list[int]] = {}
-            for line in self._ledger.lines[entrant]:
+            for line in self._scorecards.lines[entrant]:
                 for opponent, halves in zip(line.opponents, line.halves, strict=True):
                     if opponent in group and line.kind in kinds:
                         against.setdefault(opponent, []).append(halves)
@@ -69,33 +69,33 @@ class Tiebreaks:
             scores[entrant] = sum((Fraction(sum(met), 2 * len(met)) for met in against.values()), Fraction(0))
         return scores
 
-    def _worth(self, entrant: str) -> int:
-        """Rounds missed after leaving count as drawn, so that a drop does not sink earlier opponents."""
-        worth = self.points[entrant]
-        for line in reversed(self._ledger.lines[entrant]):
-            if self._round_robin or line.kind not in _BY_CHOICE:
+    def _adjusted_score(self, entrant: str) -> int:
+        """Rounds missed after leaving count as drawn, so that a drop does not lower opponents' tiebreaks."""
+        adjusted = self.points[entrant]
+        for line in reversed(self._scorecards.lines[entrant]):
+            if self._round_robin or line.kind not in _VOLUNTARILY_UNPLAYED:
                 break
             if line.kind == "missed":
-                worth += self._level - line.points
-        return worth
+                adjusted += self._draw_points - line.points
+        return adjusted
 
-    def _share(self, entrant: str, line: Line) -> Share | None:
-        worth, count = self.worth, len(line.opponents)
+    def _share(self, entrant: str, line: RoundScore) -> Share | None:
+        adjusted, count = self.adjusted, len(line.opponents)
         if line.kind == "played" or (self._round_robin and count):
             total = weighted = 0
             for opponent, halves in zip(line.opponents, line.halves, strict=True):
-                total += worth[opponent]
-                weighted += worth[opponent] * halves
+                total += adjusted[opponent]
+                weighted += adjusted[opponent] * halves
             return total // count, weighted // (2 * count)
         if self._round_robin or line.kind == "pending":
             return None
         # An unplayed round is a game against a dummy who has the entrant's own score, up to a cap.
         cap = (
-            sum(worth[each] for each in line.opponents) // count
+            sum(adjusted[each] for each in line.opponents) // count
             if count
-            else self._level * self._ledger.rounds
+            else self._draw_points * self._scorecards.rounds
         )
         dummy = min(self.points[entrant], cap)
-        first, last = self._ledger.full_table[0], self._ledger.full_table[-1]
+        first, last = self._scorecards.full_table[0], self._scorecards.full_table[-1]
         won = line.kind == "walkover" or line.points >= first
         return dummy, dummy if won else dummy // 2 if line.points > last else 0

@@ -1,4 +1,4 @@
-"""Numbers and tiebreaks as they read in a sentence."""
+"""Labels for tiebreaks, and numbers formatted for sentences."""
 
 from fractions import Fraction
 

@@ -34,8 +34,8 @@ NEW_TIEBREAK = """
 _values = Tiebreaks.values
 
 def _with_byes(self, entrant, names):
-    byes = sum(line.kind == "bye" for line in self._ledger.lines[entrant])
-    return _values(self, entrant, names) | {"byes": byes * self._ledger.scale}
+    byes = sum(line.kind == "bye" for line in self._scorecards.lines[entrant])
+    return _values(self, entrant, names) | {"byes": byes * self._scorecards.scale}
 
 Tiebreaks.values = _with_byes
 """

@@ -29,7 +29,7 @@ def test_a_player_has_one_seat_and_a_full_match_takes_nobody():
 def test_nobody_must_act_between_two_events_of_a_command():
     host = plain_match()
     states = map(host.recall, range(1, host.match.version + 1))
-    inside = [state for state in states if not state.whole]
+    inside = [state for state in states if not state.at_command_end]
     assert len(inside) > 3
     assert {state.to_act for state in inside} == {()}
 

@@ -14,7 +14,7 @@ from turnlog.domain.tournament.decide import decide
 from turnlog.domain.tournament.describe import describe
 from turnlog.domain.tournament.effects import effects
 from turnlog.domain.tournament.events import TOURNAMENT_EVENTS
-from turnlog.domain.tournament.evolve import absorb, fold
+from turnlog.domain.tournament.evolve import apply_entry, fold
 from turnlog.domain.tournament.ranking import explain_rank, ranking
 from turnlog.domain.tournament.results import read_result
 from turnlog.domain.tournament.settings import Points, Stage
@@ -84,13 +84,13 @@ def recount(day, typed):
 
 
 def assert_every_command_decides_the_same_again(day):
-    state, by = absorb(None, day.entries[0], ""), ""
+    state, by = apply_entry(None, day.entries[0], ""), ""
     for index, entry in enumerate(day.entries[1:], 1):
         if cause := entry.envelope.cause:
             by = cause.by
             again = decide(state, by, cmd.read_command(cause.command), entry.envelope.at)
             assert again == day.entries[index : index + len(again)] != []
-        state = absorb(state, entry, by)
+        state = apply_entry(state, entry, by)
         assert describe(TOURNAMENT_EVENTS.read(entry.envelope), str).endswith(".")
     assert state == day.state == fold(None, day.entries)
 

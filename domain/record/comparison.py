@@ -1,4 +1,4 @@
-"""Holds a stream's stored events against those that its commands give when they are decided again."""
+"""Compares stored events with those that deciding again gives, and describes the first difference."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,8 +26,8 @@ def cause_of(entry: Entry) -> Cause:
 
 
 @contextmanager
-def deciding(entry: Entry) -> Iterator[None]:
-    """Whatever goes wrong in deciding a stranger's command is a fault of the event that holds it."""
+def errors_as_bad_event(entry: Entry) -> Iterator[None]:
+    """Turns an error in deciding a command into `BadEvent`, or a missing version into `Uncheckable`."""
     version, cause = entry.envelope.version, cause_of(entry)
     try:
         yield
@@ -45,8 +45,8 @@ def deciding(entry: Entry) -> Iterator[None]:
         raise BadEvent(version, f"The rules cannot carry out its command ({type(error).__name__}).") from None
 
 
-def hold_against(stored: Sequence[Entry], expected: Entry) -> None:
-    """Raise `BadEvent` unless the stream has the very bytes of `expected`, in their place."""
+def require_same_bytes(stored: Sequence[Entry], expected: Entry) -> None:
+    """Raise `BadEvent` unless the stream has exactly the bytes of `expected` at its version."""
     right = expected.envelope
     if right.version > len(stored):
         raise BadEvent(right.version, f"The events stop inside a command: `{right.type}` must come next.")

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from turnlog.domain.tournament.seating.lots import drawn
 from turnlog.domain.tournament.seating.rounds import PlayedRound
-from turnlog.domain.tournament.standings.ledger import Ledger
 from turnlog.domain.tournament.standings.points import Scoring
+from turnlog.domain.tournament.standings.scorecards import Scorecards
 from turnlog.domain.tournament.standings.tiebreaks import Tiebreaks
 
 
@@ -36,15 +36,15 @@ def standings(
     round_robin: bool = False,
 ) -> list[Standing]:
     """Best first, no two alike. The disqualified come last, and their results stand for everyone else."""
-    ledger = Ledger(history, scoring)
+    scorecards = Scorecards(history, scoring)
     return ranked(
-        entrants, ledger, Tiebreaks(ledger, entrants, round_robin), scoring, seed, set(disqualified)
+        entrants, scorecards, Tiebreaks(scorecards, entrants, round_robin), scoring, seed, set(disqualified)
     )
 
 
 def ranked(
     entrants: Sequence[str],
-    ledger: Ledger,
+    scorecards: Scorecards,
     tiebreaks: Tiebreaks,
     scoring: Scoring,
     seed: str,
@@ -57,7 +57,7 @@ def ranked(
             "disqualification": entrant not in disqualified,
             "points": tiebreaks.points[entrant],
             "head-to-head": 0,
-            "draw": lot * ledger.scale,
+            "draw": lot * scorecards.scale,
             **tiebreaks.values(entrant, shown),
         }
     decided_by: dict[str, str] = {}
@@ -68,7 +68,7 @@ def ranked(
         name = criteria[0]
         if name == "head-to-head":
             for entrant, score in (tiebreaks.head_to_head(tied) or {}).items():
-                values[entrant][name] = score * ledger.scale
+                values[entrant][name] = score * scorecards.scale
 
         def behind(entrant: str) -> int | Fraction:
             return -values[entrant][name]
@@ -81,14 +81,14 @@ def ranked(
             order += group
         return order
 
-    exact = cache(lambda units: Fraction(units, ledger.scale))
+    exact = cache(lambda units: Fraction(units, scorecards.scale))
     return [
         Standing(
             entrant=entrant,
             rank=rank,
             points=exact(values[entrant]["points"]),
             tiebreaks={name: exact(values[entrant][name]) for name in shown},
-            played=sum([line.kind == "played" for line in ledger.lines[entrant]]),
+            played=sum([line.kind == "played" for line in scorecards.lines[entrant]]),
             disqualified=entrant in disqualified,
             decided_by=decided_by.get(entrant),
         )

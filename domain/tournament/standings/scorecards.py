@@ -14,12 +14,12 @@ from turnlog.domain.tournament.standings.points import Scoring
 Kind = Literal["played", "bye", "walkover", "forfeit", "missed", "pending"]
 
 
-class Line(Struct, frozen=True, gc=False):
+class RoundScore(Struct, frozen=True, gc=False):
     """One entrant's round. A walkover is a table at which everyone else forfeited."""
 
     kind: Kind
     points: int
-    """In the ledger's units."""
+    """In the scorecards' units."""
     table: int | None = None
     place: int | None = None
     opponents: tuple[str, ...] = ()
@@ -27,8 +27,8 @@ class Line(Struct, frozen=True, gc=False):
     """Against each opponent: 2 for a better place, 1 for the same, and 0 for a worse."""
 
 
-class Ledger:
-    """Counts in whole units, so small that every share of points and every mean of them comes out exact."""
+class Scorecards:
+    """Every entrant's score in each round, in integer units of 1/`scale` points, so that means are exact."""
 
     def __init__(self, history: Sequence[PlayedRound], scoring: Scoring) -> None:
         values = [scoring.bye, scoring.missed, scoring.forfeit]
@@ -39,9 +39,9 @@ class Ledger:
         self._forfeit = int(scoring.forfeit * self.scale)
         self.full_table = self._rows[scoring.size]
         self.rounds = len(history)
-        missed = Line("missed", int(scoring.missed * self.scale))
-        bye = Line("bye", int(scoring.bye * self.scale))
-        self.lines: defaultdict[str, list[Line]] = defaultdict(lambda: [missed] * len(history))
+        missed = RoundScore("missed", int(scoring.missed * self.scale))
+        bye = RoundScore("bye", int(scoring.bye * self.scale))
+        self.lines: defaultdict[str, list[RoundScore]] = defaultdict(lambda: [missed] * len(history))
         for index, played in enumerate(history):
             for entrant in played.byes:
                 self.lines[entrant][index] = bye
@@ -55,9 +55,9 @@ class Ledger:
     def exact(self, units: int) -> Fraction:
         return Fraction(units, self.scale)
 
-    def _score(self, number: int, table: PlayedTable) -> list[tuple[str, Line]]:
+    def _score(self, number: int, table: PlayedTable) -> list[tuple[str, RoundScore]]:
         if table.places is None:
-            return [(entrant, Line("pending", 0, number)) for entrant in table.entrants]
+            return [(entrant, RoundScore("pending", 0, number)) for entrant in table.entrants]
         row = self._rows.get(len(table.entrants), self.full_table)
         places = dict(zip(table.entrants, table.places, strict=True))
         present = table.present
@@ -65,13 +65,13 @@ class Ledger:
         for entrant, place in places.items():
             others = tuple([other for other in present if other != entrant])
             if entrant in table.forfeits:
-                line = Line("forfeit", self._forfeit, number, None, others, (0,) * len(others))
+                line = RoundScore("forfeit", self._forfeit, number, None, others, (0,) * len(others))
             elif not others:
-                line = Line("walkover", row[0], number, 1, table.forfeits, (2,) * len(table.forfeits))
+                line = RoundScore("walkover", row[0], number, 1, table.forfeits, (2,) * len(table.forfeits))
             else:
                 halves = tuple([(place <= places[other]) + (place < places[other]) for other in others])
                 above, level = halves.count(0), halves.count(1) + 1
-                line = Line(
+                line = RoundScore(
                     "played", sum(row[above : above + level]) // level, number, above + 1, others, halves
                 )
             lines.append((entrant, line))
@@ -80,5 +80,5 @@ class Ledger:
 
 def points_of(history: Sequence[PlayedRound], scoring: Scoring) -> dict[str, Fraction]:
     """The points of everyone who has been seated or given a bye."""
-    ledger = Ledger(history, scoring)
-    return {entrant: ledger.exact(ledger.points(entrant)) for entrant in ledger.lines}
+    scorecards = Scorecards(history, scoring)
+    return {entrant: scorecards.exact(scorecards.points(entrant)) for entrant in scorecards.lines}

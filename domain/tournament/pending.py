@@ -1,4 +1,4 @@
-"""The events of one command, gathered as they are decided, and the checks that many commands share."""
+"""A tournament command while it is being decided, and the checks that many commands share."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -7,13 +7,15 @@ from turnlog.domain.chain import Event
 from turnlog.domain.match.terms import SERVER
 from turnlog.domain.refusals import Conflict, Forbidden
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.evolve import apply, fork
+from turnlog.domain.tournament.evolve import apply_event, copy_state
 from turnlog.domain.tournament.state import Round, Table, Tournament
 
 _TABLES_NAMED = 12
 
 
-class Decision:
+class PendingCommand:
+    """A command's sender, its time and its events so far."""
+
     def __init__(self, before: Tournament, by: str, now: int) -> None:
         self.by = by
         self.now = now
@@ -26,8 +28,8 @@ class Decision:
         """The tournament after the events so far. Most commands never look again, and so copy nothing."""
         for event in self.events[self._applied :]:
             if self._state is self._before:
-                self._state = fork(self._before)
-            apply(self._state, event, self.by, self.now)
+                self._state = copy_state(self._before)
+            apply_event(self._state, event, self.by, self.now)
         self._applied = len(self.events)
         return self._state
 
@@ -43,13 +45,14 @@ class Decision:
         seat: int | None = None,
         as_of: int | None = None,
     ) -> None:
+        """Order a ruling on each of these tables' matches. Real tables have none, and give no event."""
         if matches := tuple(table.match_id for table in tables if table.match_id):
             self.add(
                 ev.OrderGiven(ruling=ruling, matches=matches, seat=seat, as_of=as_of, reason_hash=reason_hash)
             )
 
-    def forfeit_those_gone(self, tables: Iterable[Table]) -> None:
-        """For matches that start afresh or go back in time, and so know nothing of a drop."""
+    def forfeit_departed(self, tables: Iterable[Table]) -> None:
+        """Order forfeits for entrants who have left. A restarted or rewound match lacks their drop."""
         for table in tables:
             for seat, entrant in enumerate(table.entrants):
                 if self.state.entrants[entrant].out:
@@ -62,19 +65,19 @@ class Decision:
             return ()
         return tuple(f"m_{hashlib.sha256(before.hash + b'%d' % n).hexdigest()[:16]}" for n in numbers)
 
-    def needs_director(self, to: str, *, or_server: bool = False) -> None:
+    def require_director(self, to: str, *, or_server: bool = False) -> None:
         if self.state.role_of(self.by) != "director" and not (or_server and self.by == SERVER):
             raise Forbidden(f"Only a director of this tournament can {to}.")
 
-    def needs_staff(self, to: str, *, or_server: bool = False) -> None:
+    def require_staff(self, to: str, *, or_server: bool = False) -> None:
         if self.state.role_of(self.by) is None and not (or_server and self.by == SERVER):
             raise Forbidden(f"Only the staff of this tournament can {to}.")
 
-    def needs_server(self) -> None:
+    def require_server(self) -> None:
         if self.by != SERVER:
             raise Forbidden("Only the server sends that command.")
 
-    def needs_unfinished(self) -> None:
+    def require_unfinished(self) -> None:
         if self.state.finished:
             raise Conflict("The tournament is finished. A director can reopen it.")
 
