@@ -11,6 +11,7 @@ import pytest
 from tests.support.api import stranger
 from tests.support.example_game import install_pig
 from tests.support.release import RELEASES, addresses, frozen, openapi
+from turnlog.services.client import Client, Refused
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
@@ -38,3 +39,16 @@ def test_its_example_game_passes_todays_suite(release, tmp_path):
     pig = shutil.copytree(release / "pig", tmp_path / "pig")
     printed = python("-m", "pytest", "--disable-plugin-autoload", cwd=pig, env=install_pig(tmp_path, pig))
     assert re.search(r"= \d+ passed in", printed)
+
+
+async def test_the_client_and_its_refusals_keep_the_attributes_that_no_signature_shows(release, server):
+    async with Client(server.url) as client:
+        id = await client.register("Returning")
+        match = await client.join((await client.create("bump-it-up", 2)).id)
+        assert client.entropy.keys() == {match.id}
+    async with Client(server.url, client.token) as again:
+        assert (await again.request("GET", "/v1/players/me"))["id"] == id
+        with pytest.raises(Refused) as refused:
+            await again.create("bump-it-up", 9)
+    assert (refused.value.status, refused.value.slug) == (400, "malformed")
+    assert "seats" in refused.value.detail
