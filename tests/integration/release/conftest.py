@@ -19,11 +19,12 @@ class Upgraded:
         self.admin = admin(server)
         self.callers = {id: Caller(server.url, token, id) for id, token in notes["tokens"].items()}
         self.players = [self.callers[id] for id in notes["players"]]
+        # These two are read now, before any test plays on.
         self.standings = {
             name: eventually(lambda each=each: self.admin.get(f"{each['path']}/standings"))["entries"]
             for name, each in notes["tournaments"].items()
         }
-        """As they were before any test played on."""
+        self.leaderboard = eventually(lambda: self.admin.get("/v1/leaderboards/shape-up")["entries"])
 
     def match(self, name):
         return self.admin.get(self.notes["matches"][name]["path"])

@@ -44,7 +44,7 @@ def test_every_history_reads_as_it_did(upgraded):
 
 def test_the_leaderboard_is_built_again_as_it_was(upgraded):
     old = upgraded.notes["leaderboard"]
-    eventually(lambda: cut_to(old, upgraded.admin.get("/v1/leaderboards/shape-up")["entries"]) == old)
+    assert cut_to(old, upgraded.leaderboard) == old
 
 
 def test_tokens_cookies_and_codes_still_sign_in(upgraded):
