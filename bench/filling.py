@@ -19,7 +19,7 @@ from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import evolve, replay
-from turnlog.domain.match.move import Context
+from turnlog.domain.match.pending import Context
 from turnlog.domain.match.state import Match
 from turnlog.infra.postgres.appends import Append
 from turnlog.infra.postgres.database import Database

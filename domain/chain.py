@@ -67,7 +67,7 @@ def one_line(value: Any) -> bytes:
     return text
 
 
-def link(previous: bytes, payload: bytes) -> bytes:
+def next_hash(previous: bytes, payload: bytes) -> bytes:
     return hashlib.sha256(previous + payload).digest()
 
 
@@ -75,7 +75,7 @@ def read_entry(payload: bytes, digest: bytes) -> Entry:
     return Entry(_decode_envelope(payload), payload, digest)
 
 
-def seal(
+def chain_events(
     stream: str, version: int, previous: bytes, at: int, cause: Cause, events: Sequence[Event]
 ) -> list[Entry]:
     """Chain one command's events onto a stream whose head is `version`, with the hash `previous`."""
@@ -85,7 +85,7 @@ def seal(
         data = Raw(encode(event))
         envelope = Envelope(stream, version + number, at, event.type, data, cause if first else None, last)
         payload = one_line(envelope)
-        previous = link(previous, payload)
+        previous = next_hash(previous, payload)
         entries.append(Entry(envelope, payload, previous))
     return entries
 
@@ -98,7 +98,7 @@ def salted_hash(salt: bytes, text: str) -> str:
 E = TypeVar("E", bound=Event)
 
 
-class Vocabulary(Generic[E]):
+class EventDecoder(Generic[E]):
     """Decodes the events of one kind of stream, by their `type`."""
 
     def __init__(self, events: Iterable[type[E]]) -> None:

@@ -4,7 +4,7 @@ A match's result goes to a stream of its own once any spectator delay has passed
 needs no clock, and a rebuild gives the same.
 """
 
-from turnlog.domain.chain import Event, Vocabulary
+from turnlog.domain.chain import Event, EventDecoder
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Table
 
@@ -13,7 +13,8 @@ def result_stream(match_id: str) -> str:
     return f"result:{match_id}"
 
 
-def conduct_stream(player_id: str) -> str:
+def moderation_stream(player_id: str) -> str:
+    """The stream in which the admin strikes and restores a player's results."""
     return f"conduct:{player_id}"
 
 
@@ -68,11 +69,13 @@ class ResultsRestored(Event, frozen=True):
 
 Result = ResultPublished | ResultWithdrawn
 
-RESULT_EVENTS: Vocabulary[Result] = Vocabulary((ResultPublished, ResultWithdrawn))
-CONDUCT_EVENTS: Vocabulary[ResultsStruck | ResultsRestored] = Vocabulary((ResultsStruck, ResultsRestored))
+RESULT_EVENTS: EventDecoder[Result] = EventDecoder((ResultPublished, ResultWithdrawn))
+MODERATION_EVENTS: EventDecoder[ResultsStruck | ResultsRestored] = EventDecoder(
+    (ResultsStruck, ResultsRestored)
+)
 
 
-def news(match: Match, published: Result | None) -> Result | None:
+def result_to_publish(match: Match, published: Result | None) -> Result | None:
     """The next event of the match's result stream, or None if the last one still holds."""
     terms = match.terms
     if published and published.match_version >= match.version:

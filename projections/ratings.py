@@ -16,11 +16,11 @@ from openskill.models import PlackettLuce
 
 from turnlog.domain.chain import Envelope
 from turnlog.domain.results import (
-    CONDUCT_EVENTS,
+    MODERATION_EVENTS,
     RESULT_EVENTS,
     ResultPublished,
     ResultsStruck,
-    conduct_stream,
+    moderation_stream,
     result_stream,
 )
 from turnlog.infra.postgres.tail import Tail
@@ -127,8 +127,8 @@ async def _apply(batch: Batch) -> None:
     firsts = [e for _, e in batch.events if e.type in RESULT_EVENTS and e.version == 1]
     latest = await tail.latest([first.stream for first in firsts], as_of)
     contests = [contest for first in firsts if (contest := _contest(first, latest[first.stream]))]
-    conduct = await tail.latest({conduct_stream(p) for each in contests for p in each.players}, as_of)
-    struck = {CONDUCT_EVENTS.read(e).player for e in conduct.values() if e.type == ResultsStruck.type}
+    conduct = await tail.latest({moderation_stream(p) for each in contests for p in each.players}, as_of)
+    struck = {MODERATION_EVENTS.read(e).player for e in conduct.values() if e.type == ResultsStruck.type}
     await _count(batch, contests, struck)
     await _notice_corrections(batch)
 
@@ -191,14 +191,14 @@ async def _notice_corrections(batch: Batch) -> None:
     for position, envelope in late:
         result = corrections.get(position)
         rated = isinstance(result, ResultPublished) and result.rated
-        if envelope.type in CONDUCT_EVENTS or rated or (result and result.match_id in outcomes):
+        if envelope.type in MODERATION_EVENTS or rated or (result and result.match_id in outcomes):
             batch.outdated = position
 
 
 RATINGS = Projection(
     name="ratings",
     version=1,
-    streams=(result_stream(""), conduct_stream("")),
-    types=(*RESULT_EVENTS.names, *CONDUCT_EVENTS.names),
+    streams=(result_stream(""), moderation_stream("")),
+    types=(*RESULT_EVENTS.names, *MODERATION_EVENTS.names),
     apply=_apply,
 )

@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 from turnlog.domain.chain import Cause, Entry, encode
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.refusals import Unavailable
-from turnlog.domain.results import CONDUCT_EVENTS, ResultsRestored, ResultsStruck, conduct_stream
+from turnlog.domain.results import MODERATION_EVENTS, ResultsRestored, ResultsStruck, moderation_stream
 from turnlog.domain.user_text import clean_reason
 from turnlog.infra.postgres.appends import Append, salted_text, write_after
 from turnlog.infra.postgres.heartbeat import Heartbeat
@@ -42,21 +42,21 @@ class Conduct:
         self._log, self._writer, self._players, self._heartbeat = log, writer, players, heartbeat
 
     async def is_struck(self, player_id: str) -> bool:
-        return _is_struck(await self._log.read(conduct_stream(player_id)))
+        return _is_struck(await self._log.read(moderation_stream(player_id)))
 
     async def record(self, player_id: str) -> ConductRecord:
-        stream = conduct_stream((await self._players.get(player_id)).id)
+        stream = moderation_stream((await self._players.get(player_id)).id)
         entries, texts = await self._log.read(stream), await self._log.texts_of(stream)
         verdicts = []
         for envelope, _, _ in entries:
-            event = CONDUCT_EVENTS.read(envelope)
+            event = MODERATION_EVENTS.read(envelope)
             reason = texts[event.reason_hash].body if event.reason_hash in texts else None
             verdicts.append(Verdict(isinstance(event, ResultsStruck), moment(envelope.at), reason))
         return ConductRecord(player_id, _is_struck(entries), verdicts)
 
     async def judge(self, player_id: str, reason: str, *, struck: bool) -> ConductRecord:
         """For the admin. The same verdict twice running changes nothing."""
-        stream = conduct_stream((await self._players.get(player_id)).id)
+        stream = moderation_stream((await self._players.get(player_id)).id)
         # The reason is about the player, so erasing them erases it.
         text = salted_text(stream, player_id, clean_reason(reason))
         event = (ResultsStruck if struck else ResultsRestored)(player_id, text.id)

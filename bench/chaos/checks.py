@@ -10,7 +10,7 @@ import msgspec
 from bench.chaos.load import ROUNDS, Load
 from turnlog.domain.games.registry import games
 from turnlog.domain.match.terms import SERVER
-from turnlog.domain.record.verify import Known, verify
+from turnlog.domain.record.verify import Evidence, verify
 from turnlog.services.client import Json
 from turnlog.services.records.audit import audit
 from turnlog.services.wiring import Backend
@@ -75,7 +75,7 @@ class Checker:
         for kind, ids in (("matches", self._match_ids()), ("tournaments", self._load.tournaments)):
             for each in ids:
                 record = await self._witness.ask(None, "GET", f"/v1/{kind}/{each}/record")
-                if (verdict := verify(record.content, Known(keys)).verdict).outcome != "sound":
+                if (verdict := verify(record.content, Evidence(keys)).verdict).outcome != "sound":
                     wrong.append(f"{each}: {verdict.summary}")
         return wrong
 

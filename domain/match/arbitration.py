@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
-from turnlog.domain.match.move import PendingCommand
+from turnlog.domain.match.pending import PendingCommand
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotFound

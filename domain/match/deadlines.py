@@ -2,7 +2,7 @@
 
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
-from turnlog.domain.match.move import PendingCommand
+from turnlog.domain.match.pending import PendingCommand
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict
 

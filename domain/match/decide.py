@@ -3,14 +3,14 @@
 import msgspec
 from msgspec import Raw
 
-from turnlog.domain.chain import GENESIS, Cause, Entry, encode, seal
+from turnlog.domain.chain import GENESIS, Cause, Entry, chain_events, encode
 from turnlog.domain.games.registry import find_game, read_action
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.arbitration import raise_dispute, rule
 from turnlog.domain.match.deadlines import credit_outage, judge_deadline
 from turnlog.domain.match.formats import check_format, format_for
-from turnlog.domain.match.move import Context, PendingCommand
+from turnlog.domain.match.pending import Context, PendingCommand
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn, StaleVersion
@@ -32,7 +32,7 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
     rated = terms.rated and not terms.private and game.is_standard(options)
     terms = msgspec.structs.replace(terms, options=options, rated=rated)
     created = ev.MatchCreated(format_for(terms), terms, commitment)
-    return seal(match_id, 0, GENESIS, now, Cause(by, Raw(encode(cmd.Create(commitment)))), [created])
+    return chain_events(match_id, 0, GENESIS, now, Cause(by, Raw(encode(cmd.Create(commitment)))), [created])
 
 
 def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
@@ -66,7 +66,7 @@ def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
             _reseed(pending, command)
     check_events(pending.events, match.format)
     cause = Cause(context.by, Raw(encode(command)), tuple(pending.draws))
-    return seal(match.id, match.version, match.hash, context.now, cause, pending.events)
+    return chain_events(match.id, match.version, match.hash, context.now, cause, pending.events)
 
 
 def _seat(pending: PendingCommand) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from turnlog.domain.chain import Event, Vocabulary
+from turnlog.domain.chain import Event, EventDecoder
 from turnlog.domain.match.commands import Authority, RulingType
 from turnlog.domain.match.terms import Terms
 
@@ -126,7 +126,7 @@ class RulingMade(Event, frozen=True):
     """The disputes that it settles."""
 
 
-ENGINE_EVENTS: Vocabulary[Event] = Vocabulary(
+ENGINE_EVENTS: EventDecoder[Event] = EventDecoder(
     (
         MatchCreated,
         SeatTaken,

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from turnlog.domain.chain import Entry, Event, Vocabulary, encode
+from turnlog.domain.chain import Entry, Event, EventDecoder, encode
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import events as ev
@@ -25,8 +25,8 @@ _END_OF_COMMAND = -1
 
 
 @cache
-def _game_events(game_id: str, rules_version: int) -> Vocabulary[Event]:
-    return Vocabulary(find_game(game_id, rules_version).events)
+def _game_events(game_id: str, rules_version: int) -> EventDecoder[Event]:
+    return EventDecoder(find_game(game_id, rules_version).events)
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from turnlog.domain.chain import GENESIS, Entry, link, one_line
+from turnlog.domain.chain import GENESIS, Entry, next_hash, one_line
 from turnlog.domain.record.signing import SigningKey
 
 RECORD_FORMAT = 1
@@ -89,7 +89,7 @@ def write_record(
     notes += [(b"text", text) for text in texts]
     lines, notes_hash = [], GENESIS
     for kind, note in notes:
-        notes_hash = link(notes_hash, body := one_line(note))
+        notes_hash = next_hash(notes_hash, body := one_line(note))
         lines.append(_line(kind, body, notes_hash))
     lines += [_line(b"event", entry.payload, entry.hash) for entry in entries]
     end = one_line(End(stream, len(entries), head.hash.hex(), notes_hash.hex(), key.public))

@@ -13,7 +13,7 @@ from turnlog.domain.match import events as ev
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import begin, evolve
 from turnlog.domain.match.formats import check_format
-from turnlog.domain.match.move import Context
+from turnlog.domain.match.pending import Context
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
 from turnlog.domain.record.comparison import cause_of, errors_as_bad_event, require_same_bytes
@@ -51,9 +51,7 @@ class _RecordedChance(Chance):
         return outcome
 
 
-def checked_states(
-    entries: Sequence[Entry], kept_seeds: Mapping[str, bytes] | None = None
-) -> Iterator[Match]:
+def verify_match(entries: Sequence[Entry], kept_seeds: Mapping[str, bytes] | None = None) -> Iterator[Match]:
     """The match after each command that is sound. Then `BadEvent`, if one is not.
 
     The entries' chain must be good. `kept_seeds` go by commitment, and add to those that are revealed.

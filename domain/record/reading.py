@@ -6,7 +6,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from turnlog.domain.chain import GENESIS, Entry, link, salted_hash
+from turnlog.domain.chain import GENESIS, Entry, next_hash, salted_hash
+from turnlog.domain.record.chain_check import next_entry
 from turnlog.domain.record.faults import BadEvent, Uncheckable, quoted
 from turnlog.domain.record.format import (
     RECORD_FORMAT,
@@ -18,8 +19,7 @@ from turnlog.domain.record.format import (
     kind_of,
     text_hashes,
 )
-from turnlog.domain.record.links import next_entry
-from turnlog.domain.record.saved import RepeatedField, as_exported, numbered_lines
+from turnlog.domain.record.normalize import RepeatedField, as_exported, numbered_lines
 from turnlog.domain.record.signing import is_valid_signature
 
 MAX_BYTES = 256 * 1024 * 1024
@@ -138,7 +138,7 @@ class _Reader:
             )
 
     def _link(self, body: bytes, digest: str, why: str) -> None:
-        self._notes_hash = link(self._notes_hash, body)
+        self._notes_hash = next_hash(self._notes_hash, body)
         if self._notes_hash.hex() != digest:
             raise _BadLine(why)
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from turnlog.domain.chain import Entry
 from turnlog.domain.record.format import Hex32, Id, Moment, Version
-from turnlog.domain.record.saved import as_utf8
+from turnlog.domain.record.normalize import as_utf8
 from turnlog.domain.record.signing import SigningKey, is_valid_signature
 from turnlog.domain.refusals import Malformed
 

@@ -6,7 +6,7 @@ from turnlog.domain.chain import Entry
 from turnlog.domain.match.state import Match
 from turnlog.domain.record.comparison import errors_as_bad_event
 from turnlog.domain.record.faults import BadEvent
-from turnlog.domain.results import RESULT_EVENTS, Result, news
+from turnlog.domain.results import RESULT_EVENTS, Result, result_to_publish
 
 
 def read_results(entries: Sequence[Entry]) -> list[Result]:
@@ -24,7 +24,7 @@ def check_results(entries: Sequence[Entry], results: Sequence[Result], pasts: Ma
         version, match = entry.envelope.version, pasts.get(result.match_version)
         if match is None:
             raise BadEvent(version, f"No command of the match ends at version {result.match_version}.")
-        if (right := news(match, previous)) is None:
+        if (right := result_to_publish(match, previous)) is None:
             raise BadEvent(version, f"At version {match.version} the match had nothing new to publish.")
         if right != result:
             raise BadEvent(version, f"It is not the result that the match had at version {match.version}.")

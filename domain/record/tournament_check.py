@@ -23,7 +23,7 @@ class _Versions(msgspec.Struct):
     rules_version: int
 
 
-def checked_tournament(entries: Sequence[Entry]) -> Iterator[Tournament]:
+def verify_tournament(entries: Sequence[Entry]) -> Iterator[Tournament]:
     """The tournament after each sound command, as one object that changes. Then `BadEvent`, if one is not."""
     state: Tournament | None = None
     while (version := state.version if state else 0) < len(entries):

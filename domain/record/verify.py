@@ -11,16 +11,16 @@ from turnlog.domain.match.state import Match
 from turnlog.domain.record.faults import BadEvent, Uncheckable, quoted
 from turnlog.domain.record.findings import engine_events, report_match, report_tournament
 from turnlog.domain.record.format import End, text_hashes
-from turnlog.domain.record.match_check import checked_states
+from turnlog.domain.record.match_check import verify_match
 from turnlog.domain.record.reading import Fault, Record, read_record
 from turnlog.domain.record.receipt import Receipt
-from turnlog.domain.record.tournament_check import checked_tournament
+from turnlog.domain.record.tournament_check import verify_tournament
 from turnlog.domain.record.verdict import Caveat, Verdict
 from turnlog.domain.text import counted
 from turnlog.domain.tournament.state import Tournament
 
 
-class Known(Struct, frozen=True):
+class Evidence(Struct, frozen=True):
     """The reader's own evidence, from outside the record."""
 
     keys: Sequence[str] = ()
@@ -28,7 +28,7 @@ class Known(Struct, frozen=True):
     entropy: Sequence[str] = ()
 
 
-class Checked(NamedTuple):
+class Verification(NamedTuple):
     verdict: Verdict
     record: Record
 
@@ -37,31 +37,33 @@ def cannot_check(why: str) -> Verdict:
     return Verdict(outcome="uncheckable", summary=f"Cannot check this record. {why}")
 
 
-def verify(data: bytes, known: Known | None = None, watch: Callable[[Match], None] | None = None) -> Checked:
+def verify(
+    data: bytes, evidence: Evidence | None = None, watch: Callable[[Match], None] | None = None
+) -> Verification:
     """Raises nothing, whatever the data. `watch` gets a match after each command that is sound."""
-    known, record = known or Known(), Record()
+    evidence, record = evidence or Evidence(), Record()
     verdict = Verdict(outcome="sound", summary="")
     try:
         record = read_record(data)
         state, faults = _decide_again(record, verdict, watch)
-        faults = [*filter(None, [record.fault]), *faults, *_check_known(known, record)]
-        faults = faults or _unused_entropy(known, record)
+        faults = [*filter(None, [record.fault]), *faults, *_check_evidence(evidence, record)]
+        faults = faults or _unused_entropy(evidence, record)
     except Uncheckable as obstacle:
         # A file that was tampered with is unsound, whatever game it claims to be of.
-        state, faults = None, [*filter(None, [record.fault]), *_check_known(known, record)]
+        state, faults = None, [*filter(None, [record.fault]), *_check_evidence(evidence, record)]
         if not faults:
-            return Checked(cannot_check(str(obstacle)), record)
+            return Verification(cannot_check(str(obstacle)), record)
     if header := record.header:
         verdict.kind, verdict.stream, verdict.exported_at = header.kind, header.stream, header.exported_at
     if end := record.end:
-        verdict.key, verdict.pinned = end.key, end.key in known.keys
+        verdict.key, verdict.pinned = end.key, end.key in evidence.keys
     if faults:
         fault = verdict.fault = min(faults, key=lambda fault: fault.line)
         version = f" (version {fault.version})" if fault.version else ""
         verdict.outcome, verdict.summary = "unsound", f"Not sound: line {fault.line}{version}. {fault.why}"
     elif state and end:
-        _report(verdict, record, end, state, known)
-    return Checked(verdict, record)
+        _report(verdict, record, end, state, evidence)
+    return Verification(verdict, record)
 
 
 def _decide_again(
@@ -70,7 +72,7 @@ def _decide_again(
     state: Match | Tournament | None = None
     if record.header is None or not record.entries:
         return state, []
-    check = checked_states if record.header.kind == "match" else checked_tournament
+    check = verify_match if record.header.kind == "match" else verify_tournament
     try:
         for state in check(record.entries):
             verdict.version, verdict.hash = state.version, state.hash.hex()
@@ -81,17 +83,20 @@ def _decide_again(
     return state, []
 
 
-def _check_known(known: Known, record: Record) -> list[Fault]:
+def _check_evidence(evidence: Evidence, record: Record) -> list[Fault]:
     """Faults against the reader's keys and receipts. Finding them needs no game's rules."""
     if (end := record.end) is None:
         return []
     faults = []
-    if known.keys and end.key not in known.keys:
+    if evidence.keys and end.key not in evidence.keys:
         why = f"It is signed by {end.key}, which is not a key you gave. Ask the host if it has a new one."
         faults.append(Fault(record.last_line, None, why))
-    for receipt in known.receipts:
+    for receipt in evidence.receipts:
         version, doubt = receipt.version, ""
-        if receipt.key not in (end.key, *known.keys):  # Or anyone could sign one, and blame an honest host.
+        if receipt.key not in (
+            end.key,
+            *evidence.keys,
+        ):  # Or anyone could sign one, and blame an honest host.
             doubt = f" That holds only if the receipt's key, {receipt.key}, is the host's too."
         if receipt.stream != end.stream:
             why = f"This is the record of {end.stream}, and your receipt is for {receipt.stream}."
@@ -108,16 +113,18 @@ def _check_known(known: Known, record: Record) -> list[Fault]:
     return faults
 
 
-def _unused_entropy(known: Known, record: Record) -> list[Fault]:
+def _unused_entropy(evidence: Evidence, record: Record) -> list[Fault]:
     faults = []
-    for entropy in known.entropy:
+    for entropy in evidence.entropy:
         if not _entropy_uses(entropy, record):
             why = f"No seat's entropy is {quoted(entropy)!r}. Unless it is mistyped, the host left it out."
             faults.append(Fault(record.last_line, None, why))
     return faults
 
 
-def _report(verdict: Verdict, record: Record, end: End, state: Match | Tournament, known: Known) -> None:
+def _report(
+    verdict: Verdict, record: Record, end: End, state: Match | Tournament, evidence: Evidence
+) -> None:
     verdict.summary = f"Sound as of version {state.version}: {verdict.kind} {state.id}, {state.status}."
     verdict.checked.append(
         f"The chain of {counted(state.version, 'event')} is whole, and nothing in it was changed."
@@ -143,12 +150,12 @@ def _report(verdict: Verdict, record: Record, end: End, state: Match | Tournamen
         verdict.unchecked.append(Caveat("texts", text))
     if record.names:
         verdict.unchecked.append(Caveat("names", "Who the players are. Their names are the host's word."))
-    for receipt in known.receipts:
+    for receipt in evidence.receipts:
         verdict.checked.append(f"It holds all that your receipt for version {receipt.version} stands for.")
-        if receipt.key not in (end.key, *known.keys):
+        if receipt.key not in (end.key, *evidence.keys):
             text = f"Whose receipt that is. It is signed by another key, {receipt.key}."
             verdict.unchecked.append(Caveat("receipt", text))
-    for entropy in known.entropy:
+    for entropy in evidence.entropy:
         verdict.checked += _entropy_uses(entropy, record)
 
 

@@ -6,7 +6,7 @@ from turnlog.domain.match.terms import ADMIN, SERVER
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.autopilot import turn_off_auto
+from turnlog.domain.tournament.auto_run import turn_off_auto
 from turnlog.domain.tournament.entrants import apply_cap
 from turnlog.domain.tournament.pending import PendingCommand, name_tables
 from turnlog.domain.tournament.results import award_walkovers

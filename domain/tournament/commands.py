@@ -18,7 +18,9 @@ class _Command(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid
     pass
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class EntrantDetails(Struct, frozen=True, omit_defaults=True):
+    """An entrant as they are added or edited."""
+
     id: str
     name_hash: str
     seed: int | None = None
@@ -51,13 +53,13 @@ class Approve(_Command, frozen=True, tag="approve"):
 
 
 class AddEntrants(_Command, frozen=True, tag="add-entrants"):
-    entries: tuple[Entry, ...]
+    entries: tuple[EntrantDetails, ...]
 
 
 class SignUp(_Command, frozen=True, tag="sign-up"):
     """A player who has shown the tournament's join code enters."""
 
-    entry: Entry
+    entry: EntrantDetails
 
 
 class Claim(_Command, frozen=True, tag="claim"):
@@ -73,7 +75,7 @@ class ReissueCode(_Command, frozen=True, tag="reissue-code"):
 
 
 class EditEntrant(_Command, frozen=True, tag="edit-entrant"):
-    entry: Entry
+    entry: EntrantDetails
 
 
 class MoveEntrants(_Command, frozen=True, tag="move-entrants"):

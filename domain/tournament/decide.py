@@ -2,7 +2,7 @@
 
 from msgspec import Raw
 
-from turnlog.domain.chain import GENESIS, Cause, Entry, encode, seal
+from turnlog.domain.chain import GENESIS, Cause, Entry, chain_events, encode
 from turnlog.domain.refusals import Conflict
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
@@ -18,7 +18,7 @@ def create(tournament_id: str, by: str, command: cmd.Create, now: int) -> list[E
     check_command(command, rules.version, "tournament")
     check_settings(command.settings, rules)
     created = ev.TournamentCreated(rules.format, rules.version, by, command.seed, command.settings)
-    return seal(tournament_id, 0, GENESIS, now, Cause(by, Raw(encode(command))), [created])
+    return chain_events(tournament_id, 0, GENESIS, now, Cause(by, Raw(encode(command))), [created])
 
 
 def decide(state: Tournament, by: str, command: cmd.Command, now: int) -> list[Entry]:
@@ -30,4 +30,6 @@ def decide(state: Tournament, by: str, command: cmd.Command, now: int) -> list[E
     pending = PendingCommand(state, by, now)
     rules.handlers[type(command)](pending, command)
     check_events(pending.events, rules.version)
-    return seal(state.id, state.version, state.hash, now, Cause(by, Raw(encode(command))), pending.events)
+    return chain_events(
+        state.id, state.version, state.hash, now, Cause(by, Raw(encode(command))), pending.events
+    )

@@ -30,7 +30,7 @@ def sign_up(pending: PendingCommand, command: cmd.SignUp) -> None:
     pending.add(ev.EntrantClaimed(command.entry.id, pending.by))
 
 
-def _enter(pending: PendingCommand, entries: tuple[cmd.Entry, ...]) -> None:
+def _enter(pending: PendingCommand, entries: tuple[cmd.EntrantDetails, ...]) -> None:
     state = pending.state
     pending.require_unfinished()
     _require_open_entry(state)

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turnlog.domain.chain import Event, Vocabulary
-from turnlog.domain.tournament.commands import Entry, Role, Step
+from turnlog.domain.chain import Event, EventDecoder
+from turnlog.domain.tournament.commands import EntrantDetails, Role, Step
 from turnlog.domain.tournament.settings import Settings
 
 Source = Literal["staff", "players", "match", "walkover"]
@@ -76,7 +76,7 @@ class TournamentReopened(Event, frozen=True):
 
 class EntrantsAdded(Event, frozen=True):
     type = "entrants-added"
-    entries: tuple[Entry, ...]
+    entries: tuple[EntrantDetails, ...]
     checked_in: bool
 
 
@@ -102,7 +102,7 @@ class EntrantCodeReissued(Event, frozen=True):
 
 class EntrantEdited(Event, frozen=True):
     type = "entrant-edited"
-    entry: Entry
+    entry: EntrantDetails
 
 
 class RoundDrafted(Event, frozen=True):
@@ -223,7 +223,7 @@ class OrdersClosed(Event, frozen=True):
     through: int
 
 
-TOURNAMENT_EVENTS: Vocabulary[Event] = Vocabulary(
+TOURNAMENT_EVENTS: EventDecoder[Event] = EventDecoder(
     (
         TournamentCreated,
         SettingsChanged,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.autopilot import turn_off_auto
+from turnlog.domain.tournament.auto_run import turn_off_auto
 from turnlog.domain.tournament.pending import PendingCommand
 from turnlog.domain.tournament.state import Round, Table, Tournament
 
@@ -37,7 +37,7 @@ def read_result(
     return ev.Result(tuple(1 + sum(other < place for other in given) for place in given), absent, provisional)
 
 
-def proposed(state: Tournament, by: str, command: cmd.RecordResult) -> tuple[Table, ev.Result]:
+def proposed_result(state: Tournament, by: str, command: cmd.RecordResult) -> tuple[Table, ev.Result]:
     """The table and the result that the command would record. A preview makes the same checks."""
     if state.role_of(by) is None:
         raise Forbidden("Only the staff of this tournament can enter a result. A player reports one.")
@@ -54,7 +54,7 @@ def proposed(state: Tournament, by: str, command: cmd.RecordResult) -> tuple[Tab
 
 def record(pending: PendingCommand, command: cmd.RecordResult) -> None:
     state = pending.state
-    table, result = proposed(state, pending.by, command)
+    table, result = proposed_result(state, pending.by, command)
     round = state.round(command.round)
     if result == table.result and not table.report:
         return

@@ -5,8 +5,8 @@ from itertools import chain, count
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, StaleVersion
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.autopilot import turn_off_auto
-from turnlog.domain.tournament.draw import is_stale
+from turnlog.domain.tournament.auto_run import turn_off_auto
+from turnlog.domain.tournament.drafts import is_stale
 from turnlog.domain.tournament.pending import PendingCommand, name_tables
 from turnlog.domain.tournament.results import award_walkovers, discard_from
 from turnlog.domain.tournament.stages import active_in, rounds_of, smallest_table, stage_of

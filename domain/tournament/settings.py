@@ -47,7 +47,7 @@ class Points(Struct, frozen=True, kw_only=True):
     tiebreaks: tuple[str, ...] | None = None
 
 
-class Matches(Struct, frozen=True, kw_only=True):
+class MatchSettings(Struct, frozen=True, kw_only=True):
     """The terms of an online tournament's matches."""
 
     rules_version: int
@@ -66,7 +66,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     stages: tuple[Stage, ...]
     min_table_size: int = 2
     points: Points = Points()
-    matches: Matches | None = None
+    matches: MatchSettings | None = None
     """Null at real tables."""
     check_in: bool = False
     max_entrants: int | None = None
@@ -135,7 +135,7 @@ def _check_stage(stage: Stage, first: bool) -> None:
         raise Malformed(f"`advance` is for elimination, not for {stage.format}.")
 
 
-def _check_matches(settings: Settings, matches: Matches) -> None:
+def _check_matches(settings: Settings, matches: MatchSettings) -> None:
     game = find_game(settings.game, matches.rules_version)
     sizes = [settings.min_table_size, *(stage.table_size for stage in settings.stages)]
     for size in range(min(sizes), max(sizes) + 1):

@@ -106,7 +106,7 @@ def is_over(state: Tournament, stage: int) -> bool:
     return len(rounds) >= (planned_rounds(state, stage) or 0)
 
 
-def has_run_its_course(state: Tournament) -> bool:
+def has_no_rounds_left(state: Tournament) -> bool:
     """Whether the planned rounds have all been seated, or too few are left for another."""
     if (coming := next_stage(state, as_planned=True)) is None:
         return True

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from turnlog.domain.chain import GENESIS, Cause, Entry, Event, encode, salted_hash, seal
+from turnlog.domain.chain import GENESIS, Cause, Entry, Event, chain_events, encode, salted_hash
 
 
 class Write(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Write(Struct, frozen=True):
 def write_after(stream: str, past: Sequence[Entry], at: int, cause: Cause, event: Event) -> Write:
     """One more event for a short stream that has no aggregate, given all that it holds so far."""
     version, previous = len(past), past[-1].hash if past else GENESIS
-    return Write(stream, seal(stream, version, previous, at, cause, [event]), version, previous)
+    return Write(stream, chain_events(stream, version, previous, at, cause, [event]), version, previous)
 
 
 class Receipt(Struct, frozen=True):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from typing import TextIO, cast
 
-from turnlog.domain.file_marks import wide_encoding
+from turnlog.domain.file_types import wide_encoding
 from turnlog.domain.referee import answer, refuse
 from turnlog.domain.refusals import Malformed
 

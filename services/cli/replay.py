@@ -3,8 +3,8 @@
 import sys
 
 from turnlog.domain.record.faults import printable
-from turnlog.domain.record.telling import Boards, tell_match, tell_tournament
-from turnlog.domain.record.verify import Known
+from turnlog.domain.record.transcript import Boards, match_transcript, tournament_transcript
+from turnlog.domain.record.verify import Evidence
 from turnlog.services.cli.sources import (
     DEFAULT_SECONDS,
     EXIT,
@@ -41,14 +41,18 @@ def replay(
     """
     data = read_source(source)
     print_anywhere()
-    verdict, record = verify_within(max_seconds, data, Known())
+    verdict, record = verify_within(max_seconds, data, Evidence())
     sound = verdict.version
     if at is not None and not 1 <= at <= sound:
         if verdict.outcome == "sound":
             wrong_call(f"There is no version {at}: this record has 1 to {sound}.")
     elif sound:
         is_match = verdict.kind == "match"
-        for line in tell_match(record, sound, boards, at) if is_match else tell_tournament(record, sound, at):
+        for line in (
+            match_transcript(record, sound, boards, at)
+            if is_match
+            else tournament_transcript(record, sound, at)
+        ):
             print(line)
     sys.stdout.flush()
     print(printable(verdict.summary), file=sys.stdout if verdict.outcome == "sound" else sys.stderr)

@@ -12,11 +12,11 @@ import msgspec
 from cyclopts import Parameter
 
 from turnlog.domain.record.faults import printable
+from turnlog.domain.record.normalize import as_utf8
 from turnlog.domain.record.receipt import Receipt, read_receipt
-from turnlog.domain.record.saved import as_utf8
 from turnlog.domain.record.signing import read_key, read_keys
 from turnlog.domain.record.verdict import Rewind, Verdict
-from turnlog.domain.record.verify import Known
+from turnlog.domain.record.verify import Evidence
 from turnlog.domain.refusals import Malformed
 from turnlog.services.cli.sources import (
     DEFAULT_SECONDS,
@@ -64,7 +64,7 @@ def verify(
     print_anywhere()
     keys = [found for given in key or () for found in _keys(given)]
     texts = [text.encode(errors="replace").decode() for text in entropy or ()]
-    known = Known(keys, [_receipt(path) for path in receipt or ()], texts)
+    known = Evidence(keys, [_receipt(path) for path in receipt or ()], texts)
     verdict = verify_within(max_seconds, read_file(file), known).verdict
     if json:
         print(stdlib_json.dumps(msgspec.to_builtins(verdict), indent=2))

@@ -13,7 +13,7 @@ from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.deadlines import time_lost
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import advance, evolve, replay
-from turnlog.domain.match.move import Context
+from turnlog.domain.match.pending import Context
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import SERVER, Terms
 from turnlog.domain.refusals import Unavailable

@@ -13,7 +13,7 @@ from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import SERVER
-from turnlog.domain.results import RESULT_EVENTS, news, result_stream
+from turnlog.domain.results import RESULT_EVENTS, result_stream, result_to_publish
 from turnlog.infra.postgres.appends import Append, Duty, write_after
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.log import Log
@@ -71,7 +71,9 @@ class MatchReactors:
     async def publish_result(self, match_id: str) -> int | None:
         head, stream = await self._engine.streams.head(match_id), result_stream(match_id)
         visible, published = await self._access.delayed(head), await self._log.read(stream)
-        if event := news(visible, RESULT_EVENTS.read(published[-1].envelope) if published else None):
+        if event := result_to_publish(
+            visible, RESULT_EVENTS.read(published[-1].envelope) if published else None
+        ):
             now = self._heartbeat.now()
             cause = Cause(SERVER, Raw(encode({"type": "publish", "match_hash": event.match_hash})))
             append = Append([write_after(stream, published, now, cause, event)])

@@ -11,16 +11,16 @@ from turnlog.domain.chain import Entry, salted_hash
 from turnlog.domain.chance import commitment_to
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.state import Match
+from turnlog.domain.record.chain_check import next_entry
 from turnlog.domain.record.faults import BadEvent, Uncheckable, printable
 from turnlog.domain.record.format import kind_of
-from turnlog.domain.record.links import next_entry
-from turnlog.domain.record.match_check import checked_states
+from turnlog.domain.record.match_check import verify_match
 from turnlog.domain.record.result_check import check_results, read_results
 from turnlog.domain.record.signing import KEY_BYTES, SigningKey
-from turnlog.domain.record.tournament_check import checked_tournament
-from turnlog.domain.results import Result, news, result_stream
+from turnlog.domain.record.tournament_check import verify_tournament
+from turnlog.domain.results import Result, result_stream, result_to_publish
 from turnlog.domain.tournament import commands as tournament_commands
-from turnlog.domain.tournament.match_news import command_for
+from turnlog.domain.tournament.match_results import take_result_command
 from turnlog.infra.postgres.snapshot import Snapshot, snapshot
 from turnlog.services.matches import bookkeeping
 
@@ -126,7 +126,7 @@ async def _match(database: Snapshot, stream: str, entries: Sequence[Entry]) -> F
     seeds = {commitment: seed for commitment, seed in kept.items() if commitment_to(seed) == commitment}
     published, results = await _published(database, stream)
     wanted, pasts = {result.match_version for result in results or ()}, dict[int, Match]()
-    for match in checked_states(entries, seeds):
+    for match in verify_match(entries, seeds):
         if match.version in wanted:
             pasts[match.version] = match
     for commitment, version in commitments.items():
@@ -167,7 +167,7 @@ def _commitments(entries: Sequence[Entry]) -> dict[str, int]:
 async def _forgotten(database: Snapshot, match: Match, published: Result | None) -> str | None:
     """What the server owes a match, and has no note of."""
     duties, labelled = await database.beside(match.id, bookkeeping.UNFINISHED)
-    if news(match, published) and bookkeeping.PUBLISH not in duties:
+    if result_to_publish(match, published) and bookkeeping.PUBLISH not in duties:
         return "Its result is not what was published last, and nothing is due to publish it."
     if match.deadline is not None and not {bookkeeping.CLOCK, bookkeeping.ABSENCE} & set(duties):
         return "It has a deadline, and nothing is due to judge it."
@@ -177,7 +177,7 @@ async def _forgotten(database: Snapshot, match: Match, published: Result | None)
 
 
 async def _tournament(database: Snapshot, entries: Sequence[Entry]) -> None:
-    for _ in checked_tournament(entries):
+    for _ in verify_tournament(entries):
         pass
     for envelope, _payload, _hash in entries:
         command = envelope.cause and tournament_commands.read_command(envelope.cause.command)
@@ -188,7 +188,7 @@ async def _tournament(database: Snapshot, entries: Sequence[Entry]) -> None:
                 why = f"It takes a result from version {version} of {command.match_id}, which the log lacks."
                 raise BadEvent(envelope.version, why)
             _, results = await _published(database, command.match_id)
-            told = [command_for(result, result.table) for result in results or () if result.table]
+            told = [take_result_command(result, result.table) for result in results or () if result.table]
             if results is not None and command not in told:
                 raise BadEvent(
                     envelope.version, f"It takes a result that {command.match_id} never published."

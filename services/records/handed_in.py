@@ -10,7 +10,7 @@ from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
 from turnlog.domain.record.reading import Record
 from turnlog.domain.record.verdict import Verdict
-from turnlog.domain.record.verify import Known
+from turnlog.domain.record.verify import Evidence
 from turnlog.domain.refusals import Unavailable
 from turnlog.infra.postgres.keys import Keys
 from turnlog.services.matches.views import EventView, MatchView, event_views, match_view
@@ -58,7 +58,7 @@ class HandedIn:
 
 def report_on(data: bytes, pinned: Sequence[str], own_keys: Sequence[str]) -> bytes:
     states: list[Match] = []
-    verdict, record = verify_within(MAX_SECONDS, data, Known(keys=pinned), states.append)
+    verdict, record = verify_within(MAX_SECONDS, data, Evidence(keys=pinned), states.append)
     report = Report(verdict=verdict, signed_here=verdict.key in own_keys)
     if states and verdict.outcome != "uncheckable":
         try:

@@ -10,7 +10,7 @@ from turnlog.domain.chain import read_entry
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.decide import decide
 from turnlog.domain.match.evolve import evolve, replay
-from turnlog.domain.match.move import Context
+from turnlog.domain.match.pending import Context
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import SERVER
 from turnlog.infra.postgres import log

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from turnlog.domain.match.state import Match
 from turnlog.domain.record.reading import Record
-from turnlog.domain.record.verify import Checked, Known, cannot_check, verify
+from turnlog.domain.record.verify import Evidence, Verification, cannot_check, verify
 
 
 class _OutOfTime(BaseException):
@@ -13,8 +13,8 @@ class _OutOfTime(BaseException):
 
 
 def verify_within(
-    seconds: float, data: bytes, known: Known, watch: Callable[[Match], None] | None = None
-) -> Checked:
+    seconds: float, data: bytes, known: Evidence, watch: Callable[[Match], None] | None = None
+) -> Verification:
     """For a process's main thread. The limit is on processor time, so a busy machine changes no verdict."""
     if not hasattr(signal, "setitimer"):  # Windows
         return verify(data, known, watch)
@@ -31,6 +31,6 @@ def verify_within(
             signal.setitimer(signal.ITIMER_PROF, 0)
     except _OutOfTime:
         why = f"It takes longer than the limit of {seconds:g} s. `turnlog verify --max-seconds` allows more."
-        return Checked(cannot_check(why), Record())
+        return Verification(cannot_check(why), Record())
     finally:
         signal.signal(signal.SIGPROF, earlier)

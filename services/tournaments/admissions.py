@@ -44,11 +44,11 @@ class Joined(NamedTuple):
 
 def _entry(
     state: Tournament, name: str, seed: int | None, owner: str | None = None
-) -> tuple[cmd.Entry, Text]:
+) -> tuple[cmd.EntrantDetails, Text]:
     """Until a player claims it, a name is its entrant's own, so that erasing a director erases no list."""
     entrant_id = new_id("e")
     text = salted_text(state.id, owner or entrant_id, clean_name(name))
-    return cmd.Entry(entrant_id, text.id, seed), text
+    return cmd.EntrantDetails(entrant_id, text.id, seed), text
 
 
 def _added(done: Done[Tournament]) -> tuple[Tournament, list[Entrant]]:
@@ -101,7 +101,7 @@ class Admissions:
         async def plan(state: Tournament) -> Request:
             _needs_director(state, by, "change an entrant's name or seed")
             entrant, names = state.entrant(entrant_id), await read_names(self._desk.log, state)
-            entry = cmd.Entry(entrant.id, entrant.name_hash, entrant.seed if seed is UNSET else seed)
+            entry = cmd.EntrantDetails(entrant.id, entrant.name_hash, entrant.seed if seed is UNSET else seed)
             if name is UNSET or clean_name(name) == names[entrant.id]:
                 return Request(cmd.EditEntrant(entry))
             text = salted_text(state.id, entrant.player or entrant.id, clean_name(name))

@@ -7,7 +7,15 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnlog.domain.games.registry import UnknownGame, find_game
 from turnlog.domain.refusals import Malformed
-from turnlog.domain.tournament.settings import MAX_STAGES, Format, Matches, Play, Points, Settings, Stage
+from turnlog.domain.tournament.settings import (
+    MAX_STAGES,
+    Format,
+    MatchSettings,
+    Play,
+    Points,
+    Settings,
+    Stage,
+)
 from turnlog.domain.user_text import MAX_NAME, clean_name
 from turnlog.services.matches.play import Clock, Seconds, Wait
 from turnlog.services.times import milliseconds
@@ -102,12 +110,12 @@ class Choices(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         except UnknownGame:
             return 2
 
-    def _matches(self) -> Matches | None:
+    def _matches(self) -> MatchSettings | None:
         if self.play == "table":
             if given := next((field for field in _ONLINE_ONLY if getattr(self, field)), None):
                 raise Malformed(f"`{given}` is for online play. A round at real tables has `round_seconds`.")
             return None
-        return Matches(
+        return MatchSettings(
             rules_version=find_game(self.game).rules_version,
             options={"max_rounds": DEFAULT_MAX_ROUNDS} | (self.options or {}),
             clock=(self.clock or DEFAULT_CLOCK).control(),

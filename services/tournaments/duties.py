@@ -6,8 +6,8 @@ from turnlog.domain.match.terms import SERVER
 from turnlog.domain.refusals import Conflict
 from turnlog.domain.results import RESULT_EVENTS
 from turnlog.domain.tournament import commands as cmd
-from turnlog.domain.tournament.autopilot import next_step
-from turnlog.domain.tournament.match_news import command_for
+from turnlog.domain.tournament.auto_run import next_step
+from turnlog.domain.tournament.match_results import take_result_command
 from turnlog.domain.tournament.state import Tournament
 from turnlog.services.matches.arbiters import Arbiters
 from turnlog.services.matches.engine import Engine
@@ -25,7 +25,7 @@ class TournamentDuties:
         """The table remembers the match version that it has taken in, so a second delivery does nothing."""
         news = RESULT_EVENTS.read((await self._desk.log.read(result_stream))[-1].envelope)
         if table := news.table:
-            await self._desk.send(table.tournament_id, SERVER, command_for(news, table))
+            await self._desk.send(table.tournament_id, SERVER, take_result_command(news, table))
 
     async def conduct(self, tournament_id: str) -> int | None:
         """Each step is a command, which sets this duty again."""

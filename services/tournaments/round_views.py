@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from turnlog.domain.refusals import NotFound
-from turnlog.domain.tournament.draw import is_stale
+from turnlog.domain.tournament.drafts import is_stale
 from turnlog.domain.tournament.events import Result, Source
 from turnlog.domain.tournament.seating import review
 from turnlog.domain.tournament.seating.bracket import Slot

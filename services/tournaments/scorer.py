@@ -8,7 +8,7 @@ from turnlog.domain.refusals import Forbidden, Malformed, Refusal
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.effects import Effects, effects
 from turnlog.domain.tournament.events import Result
-from turnlog.domain.tournament.results import proposed
+from turnlog.domain.tournament.results import proposed_result
 from turnlog.domain.tournament.state import Tournament
 from turnlog.services.matches.arbiters import Arbiters, Reason, Ruling
 from turnlog.services.matches.engine import Engine
@@ -54,7 +54,7 @@ class Scorer:
             round, number, new.places, new.forfeits, new.provisional, reason_hash, new.discard_later_rounds
         )
         try:
-            table, result = proposed(state, player.id, command)
+            table, result = proposed_result(state, player.id, command)
         except Refusal as refusal:
             raise await desk.with_names(state.id, refusal) from None
         shown = None

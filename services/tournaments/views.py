@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from turnlog.domain.tournament.commands import Role
 from turnlog.domain.tournament.settings import Format
-from turnlog.domain.tournament.stages import current_stage, has_run_its_course, planned_rounds, rounds_of
+from turnlog.domain.tournament.stages import current_stage, has_no_rounds_left, planned_rounds, rounds_of
 from turnlog.domain.tournament.standings import number
 from turnlog.domain.tournament.state import Entrant, EntrantStatus, RoundStatus, Status, Tournament
 from turnlog.services.players import Player
@@ -127,7 +127,7 @@ def _next_step(state: Tournament) -> NextStep | None:
         return "results"
     if state.draft:
         return "publish"
-    if not has_run_its_course(state):
+    if not has_no_rounds_left(state):
         return "seat"
     return "results" if any(table.result for _, table in state.unfinished()) else "finish"
 

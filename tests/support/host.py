@@ -6,13 +6,13 @@ from random import Random
 
 import msgspec
 
-from turnlog.domain.chain import GENESIS, link, read_entry, salted_hash
+from turnlog.domain.chain import GENESIS, next_hash, read_entry, salted_hash
 from turnlog.domain.chance import commitment_to, entropy_hash
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import evolve, replay
-from turnlog.domain.match.move import Context
+from turnlog.domain.match.pending import Context
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.record.format import Text, write_record
 from turnlog.domain.record.receipt import issue_receipt
@@ -144,7 +144,7 @@ def rechained(entries, change):
     forged, previous = [], GENESIS
     for version, envelope in enumerate(envelopes, 1):
         payload = msgspec.json.encode(envelope | {"version": version})
-        previous = link(previous, payload)
+        previous = next_hash(previous, payload)
         forged.append(read_entry(payload, previous))
     return forged
 

@@ -7,13 +7,13 @@ from msgspec import Raw
 from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
-from turnlog.domain.chain import GENESIS, Cause, seal
+from turnlog.domain.chain import GENESIS, Cause, chain_events
 from turnlog.domain.results import (
     ResultPublished,
     ResultsRestored,
     ResultsStruck,
     ResultWithdrawn,
-    conduct_stream,
+    moderation_stream,
     result_stream,
 )
 from turnlog.infra.background import running
@@ -57,7 +57,7 @@ class ResultsLog:
 
     def append_of(self, stream, event):
         version, previous = self._heads.get(stream, (0, GENESIS))
-        entries = seal(stream, version, previous, 0, Cause("server", Raw(b"{}")), [event])
+        entries = chain_events(stream, version, previous, 0, Cause("server", Raw(b"{}")), [event])
         self._heads[stream] = version + 1, entries[0].hash
         return Append([Write(stream, entries, version, previous)])
 
@@ -106,7 +106,7 @@ class ResultsLog:
     async def strike_or_restore(self, player):
         self.struck ^= {player}
         event = (ResultsStruck if player in self.struck else ResultsRestored)(player, "")
-        await self.write(self.append_of(conduct_stream(player), event))
+        await self.write(self.append_of(moderation_stream(player), event))
 
     def recount(self, game=GAME):
         """What `leaderboard` should give."""

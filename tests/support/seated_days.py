@@ -7,7 +7,7 @@ from tests.support.tournament_day import Day
 from turnlog.domain.record.format import write_record
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.settings import Stage
-from turnlog.domain.tournament.stages import has_run_its_course
+from turnlog.domain.tournament.stages import has_no_rounds_left
 
 TOP_FOUR = Stage(format="elimination", table_size=2, cut=4)
 DAYS = {
@@ -23,7 +23,7 @@ DAYS = {
 
 def record_of(name):
     day, random = Day(stream="t_frozen", **DAYS[name]), Random(name)
-    while not (day.state.played and has_run_its_course(day.state)):
+    while not (day.state.played and has_no_rounds_left(day.state)):
         round = day.publish()
         for table in round.tables.values():
             if not table.done:

@@ -37,7 +37,7 @@ def _roots():
         "match": (ENGINE_EVENTS.types, get_args(match_commands.Command)),
         "tournament": (TOURNAMENT_EVENTS.types, get_args(tournament_commands.Command)),
         "result": (results.RESULT_EVENTS.types, ()),
-        "conduct": (results.CONDUCT_EVENTS.types, ()),
+        "conduct": (results.MODERATION_EVENTS.types, ()),
     }
     for game in map(resolve_name, BUILT_IN):
         groups[f"{game.id}-v{game.rules_version}"] = game.events, game.actions

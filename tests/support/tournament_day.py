@@ -5,10 +5,10 @@ from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.decide import create, decide
 from turnlog.domain.tournament.evolve import fold
 from turnlog.domain.tournament.ranking import ranking
-from turnlog.domain.tournament.settings import Matches, Settings, Stage
+from turnlog.domain.tournament.settings import MatchSettings, Settings, Stage
 
 DIRECTOR = "director"
-ONLINE = Matches(rules_version=1, options={}, clock=TimeControl(move_ms=30_000), join_ms=60_000)
+ONLINE = MatchSettings(rules_version=1, options={}, clock=TimeControl(move_ms=30_000), join_ms=60_000)
 
 
 class Day:
@@ -36,7 +36,7 @@ class Day:
     def enter(self, count=1):
         first = len(self.state.entrants) + 1
         ids = [f"e{number}" for number in range(first, first + count)]
-        self.send(cmd.AddEntrants(tuple(cmd.Entry(each, f"name of {each}") for each in ids)))
+        self.send(cmd.AddEntrants(tuple(cmd.EntrantDetails(each, f"name of {each}") for each in ids)))
         return ids
 
     def claim(self, entrant, player=None):

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Raw
 
 from turnlog.domain.bots.search import WIN
-from turnlog.domain.chain import GENESIS, Cause, Vocabulary, read_entry, seal
+from turnlog.domain.chain import GENESIS, Cause, EventDecoder, chain_events, read_entry
 from turnlog.domain.games.conformance.samples import (
     accepted,
     decisions,
@@ -46,7 +46,7 @@ def invariants_hold_at_every_decision(game: AnyGame) -> None:
 
 
 def a_replay_through_json_equals_the_live_state(game: AnyGame) -> None:
-    vocabulary = Vocabulary(game.events)
+    vocabulary = EventDecoder(game.events)
     expect(len(vocabulary.names) == len(game.events), "Each event has a `type` of its own.")
     expect(not any(name.startswith(RESERVED_PREFIXES) for name in vocabulary.names), "A prefix is reserved.")
     for match in samples(game):
@@ -58,7 +58,7 @@ def a_replay_through_json_equals_the_live_state(game: AnyGame) -> None:
                 all(type(event) in game.events for event in events), "`events` lacks one of these.", events
             )
             through_json(events)
-            stored = seal("sample", 0, GENESIS, 0, Cause("server", Raw(b"{}")), events)
+            stored = chain_events("sample", 0, GENESIS, 0, Cause("server", Raw(b"{}")), events)
             read = [vocabulary.read(read_entry(entry.payload, entry.hash).envelope) for entry in stored]
             expect(read == list(events), "An event changes on its way through JSON.", events, read)
             state = fold(game, state, read)

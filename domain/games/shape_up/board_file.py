@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from turnlog.domain.file_marks import other_format, wide_encoding
+from turnlog.domain.file_types import other_format, wide_encoding
 from turnlog.domain.games.shape_up.board import Board
 from turnlog.domain.games.shape_up.board_check import MAX_BYTES, Repeated, check_board, quoted
 from turnlog.domain.refusals import Malformed, TooLarge

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from contextlib import suppress
 
-from turnlog.domain.file_marks import marked_encoding, other_format
+from turnlog.domain.file_types import marked_encoding, other_format
 from turnlog.domain.refusals import Malformed
 
 _ADVICE = 'Save it as "CSV UTF-8" (in Excel, File > Save As), or paste the names, one on each line.'

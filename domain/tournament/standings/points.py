@@ -20,6 +20,7 @@ TIEBREAKS = (
     "head-to-head",
     "draw",
 )
+"""All that `Tiebreaks` can work out. Each version of the rules lists those that it offers."""
 DEFAULT_TIEBREAKS = ("buchholz", "sonneborn-berger", "wins", "head-to-head", "draw")
 
 MOST_POINTS = 10_000

@@ -107,7 +107,7 @@ def _is_running(url: str) -> bool:
 
 
 async def _rehearse(server: Server, settings: Json, players: int, level: str, file: Path | None) -> None:
-    from turnlog.domain.record.verify import Known, verify
+    from turnlog.domain.record.verify import Evidence, verify
 
     async with connected(server) as session, AsyncExitStack() as stack:
         director = session.client
@@ -129,7 +129,7 @@ async def _rehearse(server: Server, settings: Json, players: int, level: str, fi
         if file:
             save(content, file)
         keys = [each["key"] for each in (await director.request("GET", "/v1/keys"))["keys"]]
-        verdict = verify(content, Known(keys)).verdict
+        verdict = verify(content, Evidence(keys)).verdict
         session.answer(
             {"id": session.tournament_id, "standings": entries, "record": verdict.outcome},
             ["Final standings", *standings_lines(entries), verdict.summary],

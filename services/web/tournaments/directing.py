@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from litestar import get
 
-from turnlog.domain.tournament.draw import is_stale
+from turnlog.domain.tournament.drafts import is_stale
 from turnlog.domain.tournament.settings import MAX_TABLE_SIZE
 from turnlog.domain.tournament.stages import next_stage
 from turnlog.domain.tournament.standings import DEFAULT_TIEBREAKS, TIEBREAKS, number, scoring

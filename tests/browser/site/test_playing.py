@@ -13,7 +13,7 @@ from tests.support.shape_up import board
 from tests.support.visitors import PHONE, sideways_overflow
 from tests.support.waiting import eventually
 from turnlog.domain.record.receipt import read_receipt
-from turnlog.domain.record.verify import Known, verify
+from turnlog.domain.record.verify import Evidence, verify
 from turnlog.domain.text import ordinal
 
 SHORT = {"bump-it-up": {"max_rounds": 3}, "shape-up": {"max_rounds": 2}}
@@ -198,7 +198,7 @@ def test_friends_meet_by_a_private_link_keep_proof_and_agree_a_rematch(server, n
         saved.append(download.value.path().read_bytes())
     entropy = re.findall(r"--entropy (\w+)", host.locator("dialog pre").inner_text())
     assert len(entropy) == 1
-    assert verify(saved[0], Known([], [read_receipt(saved[1])], entropy)).verdict.outcome == "sound"
+    assert verify(saved[0], Evidence([], [read_receipt(saved[1])], entropy)).verdict.outcome == "sound"
 
     host.keyboard.press("Escape")
     host.get_by_role("button", name="Rematch").click()

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.api import admin, play, start_match
 from tests.support.waiting import eventually
-from turnlog.domain.chain import GENESIS, Cause, Event, seal
+from turnlog.domain.chain import GENESIS, Cause, Event, chain_events
 from turnlog.domain.refusals import Conflict
 from turnlog.infra.postgres.appends import Append, Duty, Label, Receipt, Text, Write
 from turnlog.infra.postgres.database import Database
@@ -29,7 +29,9 @@ def write(stream, *notes, after=None):
     version, previous = (
         (after.entries[-1].envelope.version, after.entries[-1].hash) if after else (0, GENESIS)
     )
-    entries = seal(stream, version, previous, 1, Cause("test", msgspec.Raw(b"{}")), [Noted(n) for n in notes])
+    entries = chain_events(
+        stream, version, previous, 1, Cause("test", msgspec.Raw(b"{}")), [Noted(n) for n in notes]
+    )
     return Write(stream, entries, version, previous)
 
 

@@ -8,7 +8,7 @@ from tests.support.hall import Hall
 from tests.support.host import eventful
 from tests.support.stores import sql
 from turnlog.domain.record.receipt import read_receipt
-from turnlog.domain.record.verify import Known, verify
+from turnlog.domain.record.verify import Evidence, verify
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.migrate import migrate
@@ -37,7 +37,7 @@ def test_a_record_holds_the_logs_own_bytes_and_verifies_with_key_receipt_and_ent
     stored = sql(server.database_url, "SELECT payload FROM events WHERE stream = $1", match["id"])
     assert len(stored) == match["version"]
     assert all(b'{"event":%b,"hash"' % payload in record for (payload,) in stored)
-    verdict = verify(record, Known(served_keys(server), [read_receipt(receipt)], ["entropy 1"])).verdict
+    verdict = verify(record, Evidence(served_keys(server), [read_receipt(receipt)], ["entropy 1"])).verdict
     assert (verdict.outcome, verdict.pinned, verdict.hash) == ("sound", True, match["hash"])
     assert outside_checker.check_record(record) > 0
     outside_checker.check_receipt(json.loads(receipt))
@@ -79,7 +79,7 @@ def test_erasure_takes_a_name_and_reasons_out_of_the_record_and_breaks_no_receip
         assert words not in after
     assert b"Play stands." in after
     for record in (before, after):
-        assert verify(record, Known(served_keys(server), [receipt])).verdict.outcome == "sound"
+        assert verify(record, Evidence(served_keys(server), [receipt])).verdict.outcome == "sound"
 
 
 def test_a_tournament_is_exported_verified_and_told_with_its_standings(server):
@@ -101,7 +101,7 @@ def test_a_running_server_signs_with_a_rotated_key_at_once_and_still_serves_the_
     assert [line.split()[0] for line in listed] == keys
     assert keys[1:] == old_keys
     assert verify(download(players[0], match)).verdict.key == keys[0]
-    assert verify(old_record, Known(keys)).verdict.pinned
+    assert verify(old_record, Evidence(keys)).verdict.pinned
     assert len(sql(server.database_url, "SELECT FROM signing_keys WHERE secret IS NOT NULL")) == 1
 
 

@@ -13,8 +13,8 @@ from tests.support.waiting import eventually
 from turnlog.domain.match.evolve import replay
 from turnlog.domain.match.formats import FORMATS
 from turnlog.domain.record.receipt import read_receipt
-from turnlog.domain.record.telling import tell_match, tell_tournament
-from turnlog.domain.record.verify import Known, verify
+from turnlog.domain.record.transcript import match_transcript, tournament_transcript
+from turnlog.domain.record.verify import Evidence, verify
 
 
 @pytest.fixture(params=FORMATS)
@@ -28,7 +28,7 @@ def index(folder):
 
 
 def known(index, name):
-    return Known([index["key"]], [read_receipt(json.dumps(index["streams"][name]["receipt"]).encode())])
+    return Evidence([index["key"]], [read_receipt(json.dumps(index["streams"][name]["receipt"]).encode())])
 
 
 def test_every_frozen_record_verifies_and_replays(folder, index):
@@ -42,9 +42,12 @@ def test_every_frozen_record_verifies_and_replays(folder, index):
             match = replay(record.entries)
             position = msgspec.json.decode(msgspec.json.encode(match.game.view(match.play)))
             assert stream["facts"]["position"].items() <= position.items()
-            told, expected = tell_match(record, verdict.version, "moves"), stream["facts"]["names"][0]
+            told, expected = match_transcript(record, verdict.version, "moves"), stream["facts"]["names"][0]
         else:
-            told, expected = tell_tournament(record, verdict.version), stream["facts"]["standings"][0]["name"]
+            told, expected = (
+                tournament_transcript(record, verdict.version),
+                stream["facts"]["standings"][0]["name"],
+            )
         assert expected in "\n".join(told)
 
 

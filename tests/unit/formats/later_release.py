@@ -17,7 +17,7 @@ from turnlog.domain.match import commands as match_cmd
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import replay
 from turnlog.domain.match.formats import FORMATS
-from turnlog.domain.match.move import Context
+from turnlog.domain.match.pending import Context
 from turnlog.domain.match.terms import Terms
 from turnlog.domain.record.format import write_record
 from turnlog.domain.record.receipt import issue_receipt

@@ -17,7 +17,7 @@ from turnlog.domain.chance import commitment_to
 from turnlog.domain.match import commands as match_cmd
 from turnlog.domain.match.decide import decide as decide_match
 from turnlog.domain.match.evolve import advance, replay
-from turnlog.domain.match.move import Context
+from turnlog.domain.match.pending import Context
 from turnlog.domain.match.terms import ADMIN, SERVER
 from turnlog.domain.record.format import write_record
 from turnlog.domain.record.signing import SigningKey

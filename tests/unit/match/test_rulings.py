@@ -4,12 +4,12 @@ import pytest
 
 from tests.support.host import plain_match
 from turnlog.domain import refusals
-from turnlog.domain.chain import GENESIS, link, read_entry
+from turnlog.domain.chain import GENESIS, next_hash, read_entry
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import terms
 from turnlog.domain.match.describe import describe, rule_behind
 from turnlog.domain.match.evolve import read_event, replay
-from turnlog.domain.results import ResultWithdrawn, news
+from turnlog.domain.results import ResultWithdrawn, result_to_publish
 
 CLOCK = terms.TimeControl(move_ms=1000, bank_ms=60_000)
 RESERVED = terms.Table("t", 1, 1, ("e0", "e1"))
@@ -74,13 +74,13 @@ def test_a_reopened_match_has_a_new_seed_and_takes_fresh_entropy_once():
     host = plain_match(options={"max_rounds": 1})
     host.play()
     ended = host.match
-    published = news(ended, None)
+    published = result_to_publish(ended, None)
     assert host.types_from(host.rule("rewind", to_version=ended.start_version))[1:] == [
         "match-rewound",
         "seed-committed",
     ]
     assert (host.match.commitment != ended.commitment, host.match.places) == (True, None)
-    assert isinstance(news(host.match, published), ResultWithdrawn)
+    assert isinstance(result_to_publish(host.match, published), ResultWithdrawn)
     host.send("p0", cmd.AddEntropy("fresh"))
     with pytest.raises(refusals.Conflict):
         host.send("p0", cmd.AddEntropy("again"))
@@ -91,13 +91,16 @@ def test_a_reopened_match_has_a_new_seed_and_takes_fresh_entropy_once():
 def test_a_result_is_published_again_only_when_it_changes():
     host = plain_match()
     host.send("p0", cmd.Resign())
-    published = news(host.match, None)
+    published = result_to_publish(host.match, None)
     host.rule("uphold")
-    assert news(host.match, published) is None
+    assert result_to_publish(host.match, published) is None
     assert host.types_from(host.rule("set-result", places=(1, 2))) == ["ruling-made", "match-finished"]
-    assert news(host.match, published).places == (1, 2)
+    assert result_to_publish(host.match, published).places == (1, 2)
     host.rule("void")
-    assert (news(host.match, published).places, news(host.match, published).rated) == (None, False)
+    assert (
+        result_to_publish(host.match, published).places,
+        result_to_publish(host.match, published).rated,
+    ) == (None, False)
 
 
 def test_a_dispute_pauses_until_it_is_ruled_on_or_its_time_is_up():
@@ -189,7 +192,7 @@ def test_whatever_happens_a_replay_of_the_stored_bytes_equals_the_live_state(gam
     assert replay([read_entry(entry.payload, entry.hash) for entry in host.entries]) == host.match
     previous = GENESIS
     for entry in host.entries:
-        assert (previous := link(previous, entry.payload)) == entry.hash
+        assert (previous := next_hash(previous, entry.payload)) == entry.hash
         event = read_event(match.game, entry)
         assert describe(match.game, event, "ABCD")[-1] in '.!?"”'
         assert rule_behind(match.game, event)

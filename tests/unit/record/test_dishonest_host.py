@@ -13,7 +13,7 @@ from turnlog.domain.chance import SimulatedChance, entropy_hash
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.terms import SERVER, TimeControl
 from turnlog.domain.record.format import Text, write_record
-from turnlog.domain.record.verify import Known, verify
+from turnlog.domain.record.verify import Evidence, verify
 from turnlog.domain.tournament.commands import read_command
 from turnlog.domain.tournament.decide import create
 from turnlog.domain.tournament.evolve import fold
@@ -22,7 +22,7 @@ CLOCK = TimeControl(move_ms=5000, max_timeouts=2)
 
 
 def fault_in(record, **known):
-    verdict = verify(record, Known(keys=[KEY.public], **known)).verdict
+    verdict = verify(record, Evidence(keys=[KEY.public], **known)).verdict
     assert verdict.outcome == "unsound", verdict.summary
     return verdict.fault
 
@@ -152,7 +152,7 @@ def test_a_reason_cannot_be_reworded():
 def test_a_receipt_catches_a_history_that_is_legal_but_not_the_one_played():
     played, invented = Host(seed=1).play(4), Host(seed=2).play()
     receipt = played.receipt()
-    assert verify(played.play().record(), Known(receipts=[receipt])).verdict.outcome == "sound"
+    assert verify(played.play().record(), Evidence(receipts=[receipt])).verdict.outcome == "sound"
     assert fault_in(invented.record(), receipts=[receipt]).version == receipt.version
     assert "ends at version" in fault_in(Host(seed=1).record(), receipts=[receipt]).why
     assert "m_other" in fault_in(played.record(), receipts=[replace(receipt, stream="m_other")]).why

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.host import KEY, OTHER_KEY, Host, eventful, rechained
-from turnlog.domain.chain import GENESIS, link
+from turnlog.domain.chain import GENESIS, next_hash
 from turnlog.domain.match.commands import Dispute
 from turnlog.domain.record import reading
 from turnlog.domain.record.format import write_record
-from turnlog.domain.record.verify import Known, verify
+from turnlog.domain.record.verify import Evidence, verify
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def lines(host):
 
 
 def bad_line(lines, **known):
-    verdict = verify(b"".join(lines), Known(**known)).verdict
+    verdict = verify(b"".join(lines), Evidence(**known)).verdict
     assert verdict.outcome == "unsound", verdict.summary
     return verdict.fault.line
 
@@ -100,7 +100,7 @@ def test_hashing_again_does_not_get_past_the_signature(host, lines):
 
 def test_signing_again_does_not_get_past_a_pinned_key(host, lines):
     assert bad_line([host.record(OTHER_KEY)], keys=[KEY.public]) == len(lines)
-    assert verify(host.record(), Known(keys=[OTHER_KEY.public, KEY.public])).verdict.pinned
+    assert verify(host.record(), Evidence(keys=[OTHER_KEY.public, KEY.public])).verdict.pinned
 
 
 SAVED = {
@@ -133,7 +133,7 @@ def dumped(lines, **style):
 @pytest.mark.parametrize("style", [{}, {"separators": (",", ":")}, {"ensure_ascii": False}])
 def test_other_spacing_and_escapes_are_sound_and_said_and_hide_no_edit(host, lines, style):
     again = dumped(lines, **style)
-    verdict = verify(b"".join(again), Known(keys=[KEY.public], receipts=[host.receipt()])).verdict
+    verdict = verify(b"".join(again), Evidence(keys=[KEY.public], receipts=[host.receipt()])).verdict
     assert (verdict.outcome, verdict.hash) == ("sound", host.match.hash.hex())
     assert "other spacing or escapes" in str(verdict.checked)
     assert "JSON tool" not in str(verify(host.record()).verdict.checked)
@@ -180,7 +180,7 @@ def test_garbage_is_never_sound_and_never_raises(lines, garbage, kept):
 
 
 def header_line(body):
-    return b'{"header":%b,"hash":"%b"}\n' % (body, link(GENESIS, body).hex().encode())
+    return b'{"header":%b,"hash":"%b"}\n' % (body, next_hash(GENESIS, body).hex().encode())
 
 
 @pytest.mark.parametrize(

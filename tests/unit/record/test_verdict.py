@@ -18,8 +18,8 @@ from turnlog.domain.match.events import ENGINE_EVENTS
 from turnlog.domain.match.evolve import replay
 from turnlog.domain.match.terms import SERVER, Terms
 from turnlog.domain.record.receipt import read_receipt
-from turnlog.domain.record.telling import tell_match
-from turnlog.domain.record.verify import Known, verify
+from turnlog.domain.record.transcript import match_transcript
+from turnlog.domain.record.verify import Evidence, verify
 from turnlog.domain.refusals import IllegalAction, Malformed
 from turnlog.services.records.handed_in import report_on
 from turnlog.services.records.timed import verify_within
@@ -107,7 +107,7 @@ def test_it_says_what_it_could_not_check():
     assert {"key", "seed", "senders", "time", "later"} <= {caveat.topic for caveat in verdict.unchecked}
     assert "Seats 0, 1 and 2 gave no entropy, and so the host alone" in caveats(verdict, "entropy")
 
-    verdict = verify(eventful().record(), Known(keys=[KEY.public])).verdict
+    verdict = verify(eventful().record(), Evidence(keys=[KEY.public])).verdict
     assert not caveats(verdict, "key") + caveats(verdict, "seed")
     assert "Seats 0 and 2 added no fresh entropy" in caveats(verdict, "entropy")
     assert "A later ruling" in caveats(verdict, "later")
@@ -136,7 +136,7 @@ def test_a_seat_that_joined_after_a_new_seed_gave_fresh_entropy():
 
 
 def test_it_says_for_which_versions_your_entropy_counted():
-    checked = verify(eventful().record(), Known(entropy=["entropy 0", "entropy 1"])).verdict.checked
+    checked = verify(eventful().record(), Evidence(entropy=["entropy 0", "entropy 1"])).verdict.checked
     assert checked[-2] == "Your entropy is seat 0's, and counts from version 2 on."
     assert checked[-1].startswith("Your entropy is seat 1's, and counts from version 3 until other entropy")
 
@@ -154,7 +154,7 @@ def test_erased_names_and_reasons_leave_a_record_sound_and_tellable():
     host = eventful()
     host.names, host.texts = {}, []
     verdict, record = verify(host.record())
-    told = "\n".join(tell_match(record, verdict.version, "end"))
+    told = "\n".join(match_transcript(record, verdict.version, "end"))
     assert (verdict.outcome, verdict.hash) == ("sound", host.match.hash.hex())
     assert "Seat 0 disputes" in told
     assert "(The reason was erased.)" in told
@@ -162,9 +162,11 @@ def test_erased_names_and_reasons_leave_a_record_sound_and_tellable():
 
 def test_work_past_the_time_limit_is_given_up_and_blames_nobody():
     record = Host().record()
-    verdict = verify_within(0.05, record, Known(), watch=lambda _: any(False for _ in range(10**9))).verdict
+    verdict = verify_within(
+        0.05, record, Evidence(), watch=lambda _: any(False for _ in range(10**9))
+    ).verdict
     assert (verdict.outcome, verdict.fault) == ("uncheckable", None)
-    assert verify_within(60, record, Known()).verdict.outcome == "sound"
+    assert verify_within(60, record, Evidence()).verdict.outcome == "sound"
 
 
 class Corrected(BumpItUp):
@@ -207,5 +209,5 @@ def test_a_sound_record_with_times_beyond_any_calendar_is_still_told_and_reporte
     host = Host("bump-it-up", 2)
     host.rule("add-time", ms=ms)
     verdict, record = verify(host.record())
-    assert "Ada is given" in "\n".join(tell_match(record, verdict.version, "end"))
+    assert "Ada is given" in "\n".join(match_transcript(record, verdict.version, "end"))
     assert msgspec.json.decode(report_on(host.record(), [], []))["verdict"]["outcome"] == "sound"

@@ -56,7 +56,7 @@ def test_a_player_is_one_entrant():
     day.claim("e1")
     with pytest.raises(Conflict, match="one entrant"):
         day.claim("e2", "p1")
-    assert day.send(cmd.SignUp(cmd.Entry("e99", "name")), "p1") == []
+    assert day.send(cmd.SignUp(cmd.EntrantDetails("e99", "name")), "p1") == []
 
 
 def test_an_entrant_may_drop_out_but_not_drop_another_or_undo_a_disqualification():

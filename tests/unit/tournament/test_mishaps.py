@@ -5,7 +5,7 @@ import pytest
 from tests.support.tournament_day import ONLINE, Day
 from turnlog.domain.refusals import Conflict, Forbidden
 from turnlog.domain.tournament import commands as cmd
-from turnlog.domain.tournament.autopilot import next_step
+from turnlog.domain.tournament.auto_run import next_step
 from turnlog.services.tournaments.round_views import review_round
 from turnlog.services.tournaments.views import progress
 

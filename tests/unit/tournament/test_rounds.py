@@ -8,7 +8,7 @@ from tests.support.tournament_day import ONLINE, Day
 from turnlog.domain.match.terms import SERVER
 from turnlog.domain.refusals import Conflict, Malformed, StaleVersion
 from turnlog.domain.tournament import commands as cmd
-from turnlog.domain.tournament.autopilot import next_step
+from turnlog.domain.tournament.auto_run import next_step
 from turnlog.domain.tournament.ranking import explain_rank
 from turnlog.domain.tournament.settings import Stage
 

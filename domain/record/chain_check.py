@@ -2,7 +2,7 @@
 
 import msgspec
 
-from turnlog.domain.chain import GENESIS, Entry, link, read_entry
+from turnlog.domain.chain import GENESIS, Entry, next_hash, read_entry
 from turnlog.domain.record.faults import BadEvent, quoted
 from turnlog.domain.record.format import LAST_MOMENT
 
@@ -21,7 +21,7 @@ def next_entry(stream: str, previous: Entry | None, payload: bytes, digest: byte
         cause = "dropped or moved" if envelope.version > version else "repeated or moved"
         found = quoted(str(envelope.version))
         raise BadEvent(version, f"Version {version} belongs here, but this is {found}. An event was {cause}.")
-    if link(previous.hash if previous else GENESIS, payload) != digest:
+    if next_hash(previous.hash if previous else GENESIS, payload) != digest:
         raise BadEvent(version, "The event does not match its hash, so one of the two was changed.")
     if not 0 <= envelope.at <= LAST_MOMENT:
         raise BadEvent(version, "Its time is not between the years 1970 and 9999.")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 
 from turnlog.domain.chain import one_line
-from turnlog.domain.file_marks import wide_encoding
+from turnlog.domain.file_types import wide_encoding
 
 _END_OF_FILE = b"\x1a"
 """Some DOS tools still add one."""

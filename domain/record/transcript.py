@@ -24,7 +24,7 @@ Boards = Literal["moves", "turns", "end"]
 _MARGIN = " " * 7
 
 
-def tell_match(record: Record, through: int, boards: Boards, at: int | None = None) -> Iterator[str]:
+def match_transcript(record: Record, through: int, boards: Boards, at: int | None = None) -> Iterator[str]:
     """The match up to a version. With `at`, only that version's command so far, and its position."""
     entries = record.entries[:through]
     last = replay(entries)
@@ -53,7 +53,7 @@ def _shows_board(match: Match, drawn: Match | None, boards: Boards) -> bool:
     return boards == "moves" or not drawn or (match.to_act, match.voided) != (drawn.to_act, drawn.voided)
 
 
-def tell_tournament(record: Record, through: int, at: int | None = None) -> Iterator[str]:
+def tournament_transcript(record: Record, through: int, at: int | None = None) -> Iterator[str]:
     entries = record.entries[: at or through]
     state = fold(None, entries)
 

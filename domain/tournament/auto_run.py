@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.pending import PendingCommand
-from turnlog.domain.tournament.stages import has_run_its_course
+from turnlog.domain.tournament.stages import has_no_rounds_left
 from turnlog.domain.tournament.state import Round, Tournament
 
 
@@ -19,7 +19,7 @@ def next_step(state: Tournament) -> tuple[int, cmd.Command] | None:
         return (latest.ends_at, cmd.CallTime(latest.number)) if latest.ends_at and playing else None
     if _nobody_came(latest):
         return None
-    if has_run_its_course(state):
+    if has_no_rounds_left(state):
         provisional = any(table.result for _, table in state.unfinished())
         return None if provisional else (state.at, cmd.Finish())
     due = state.last_result_at + state.settings.break_ms
