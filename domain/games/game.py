@@ -113,7 +113,7 @@ class Game(Rules[S], Protocol[S]):
     def describe(self, event: Event, names: Sequence[str]) -> str:
         """One plain sentence. `names` has each seat's name. By default it lists the event's fields."""
         fields = [
-            names[value] if name == "seat" and value is not None else f"{name} {_json(value)}"
+            names[value] if name == "seat" and isinstance(value, int) else f"{name} {_json(value)}"
             for name, value in msgspec.structs.asdict(event).items()
         ]
         title = event.type.replace("-", " ").capitalize()

@@ -2,11 +2,13 @@
 
 import inspect
 
+import msgspec
 import pytest
 
 from tests.support.example_game import import_pig
 from turnlog.domain.games import registry
 from turnlog.domain.games.conformance import CHECKS
+from turnlog.domain.games.conformance.samples import sample, seeded
 from turnlog.domain.games.game import Game, Rules, with_defaults
 from turnlog.domain.games.turn_based import GameEnded, TimeCalled
 from turnlog.domain.refusals import Malformed
@@ -78,3 +80,22 @@ def test_an_impossible_turn_based_position_is_refused(change):
     assert PIG.GAME.from_position(position, {"max_rounds": 3}).last_round == 3
     with pytest.raises(Malformed):
         PIG.GAME.from_position(position | change, {})
+
+
+def logged(game, seats, seed, options):
+    """A random match, with what a timeout, a call of time and each seat's leaving would log on the way."""
+    match = sample(game, seats, seed, options)
+    log = [match.options, game.is_standard(match.options)]
+    for state, seat, _, events in match.decisions:
+        leaving = [event for leaver in range(seats) for event in game.withdraw(state, leaver, seeded(0))]
+        log += [game.view(state), game.default_action(state, seat)]
+        log += [(event.type, event) for event in (*events, *game.call_time(state), *leaving)]
+    return msgspec.to_builtins(log)
+
+
+@pytest.mark.parametrize("options", [{}, {"max_rounds": 3}])
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_pig_logs_what_the_released_pig_did(seats, options, pytestconfig):
+    released = import_pig(pytestconfig.rootpath / "tests/fixtures/release-1.0.0/pig", "released_pig").GAME
+    for seed in range(5):
+        assert logged(PIG.GAME, seats, seed, options) == logged(released, seats, seed, options)
