@@ -34,7 +34,12 @@ function move({ G }, { row, col, direction }) {
 function rotate({ G }, { card_row, card_col, direction }) {
   const [row, col] = [2 * card_row, 2 * card_col];
   if (!onBoard(row, col)) return INVALID_MOVE;
-  const corners = [[row, col], [row, col + 1], [row + 1, col + 1], [row + 1, col]];
+  const corners = [
+    [row, col],
+    [row, col + 1],
+    [row + 1, col + 1],
+    [row + 1, col],
+  ];
   const before = corners.map(([r, c]) => ({ colour: G.squares[r][c], die: dieAt(G, r, c) }));
   before.forEach(({ colour, die }, corner) => {
     const [r, c] = corners[(corner + (direction === "clockwise" ? 1 : 3)) % 4];

@@ -109,15 +109,15 @@ def test_a_bump_is_previewed_before_it_is_played(server, new_page):
     while not (found := bumps()):
         spawns = [action for action in match["legal"] if action["type"] == "spawn"]
         match = players[match["to_act"][0]].act(match, chooser.choice(spawns or match["legal"]))
-    action, foreseen = found[0]["action"], found[0]["events"][0]
+    action, previewed = found[0]["action"], found[0]["events"][0]
     page = visit(new_page(), players[match["to_act"][0]], match)
-    page.locator(f".grab[data-row='{action['row']}'][data-col='{action['col']}']").click()
+    page.locator(f".pick-die[data-row='{action['row']}'][data-col='{action['col']}']").click()
 
-    expect(page.locator("#controls")).to_contain_text(foreseen["text"])
-    assert page.locator(".ghost").count() > page.locator(".target").count()
+    expect(page.locator("#controls")).to_contain_text(previewed["text"])
+    assert page.locator(".preview-marker").count() > page.locator(".target").count()
     assert players[0].match(match)["version"] == match["version"]
     page.locator(f"[data-direction={action['direction']}]").click()
-    expect(page.locator("#log")).to_contain_text(foreseen["text"])
+    expect(page.locator("#log")).to_contain_text(previewed["text"])
 
 
 def card_everywhere(*effects):

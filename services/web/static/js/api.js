@@ -1,88 +1,65 @@
 // Calls to the API. A call is repeated, under one Idempotency-Key, until the server has answered it.
 import { backOff, report } from "./connection.js";
-import { $ } from "./dom.js";
+import { find } from "./dom.js";
+import { session } from "./page-data.js";
+import { isTemporary, Problem, problemIn } from "./problem.js";
+import { randomHex } from "./random.js";
 
-const PATIENCE_MS = 15_000;
-const PASSING = [429, 502, 503, 504];
+const TIMEOUT_MS = 15_000;
 
-/** `player` is { id, name } or null. The admin's id is "admin". */
-export const session = JSON.parse($("#session").textContent);
-
-export class Problem extends Error {
-  constructor(status, body) {
-    super(body?.detail ?? `The server answered ${status}.`);
-    this.status = status;
-    this.slug = body?.type?.split("/").pop();
-  }
-}
-
-/** Plain HTTP has no `randomUUID` or `crypto.subtle`, but it does have this. */
-export function randomHex(bytes = 16) {
-  const random = crypto.getRandomValues(new Uint8Array(bytes));
-  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-export const problemIn = async (response) => new Problem(response.status, await response.json().catch(() => null));
-
-async function attempt(method, path, body, { key, type, text, patience = PATIENCE_MS }) {
+/** @param {string} method @param {string} path @param {unknown} body @param {CallOptions & { key: string }} options */
+async function attempt(method, path, body, { key, type, timeoutMs = TIMEOUT_MS }) {
+  /** @type {Record<string, string>} */
   const headers = { "X-CSRF-Token": session.csrf ?? "none" };
   if (method !== "GET") headers["Idempotency-Key"] = key;
   if (body !== undefined) headers["Content-Type"] = type ?? "application/json";
-  const sent = type || body === undefined ? body : JSON.stringify(body);
-  const response = await fetch(path, { method, headers, body: sent, signal: AbortSignal.timeout(patience) });
+  const sent = type || body === undefined ? /** @type {BodyInit | undefined} */ (body) : JSON.stringify(body);
+  const response = await fetch(path, { method, headers, body: sent, signal: AbortSignal.timeout(timeoutMs) });
   if (!response.ok) throw await problemIn(response);
-  if (response.status === 204) return null;
-  return text ? response.text() : response.json();
+  return response.status === 204 ? null : response.json();
 }
 
 /**
- * The answer's JSON, or a thrown Problem. Options: `key` to repeat an earlier call, `type` to send a file
- * or text as it is, `text` for an answer that is not JSON, `patience` in ms, and `retry: false`.
+ * Resolves to the answer's JSON, or throws a Problem. The answer's type comes from `Answers` in types/api.d.ts.
+ * @template {string} Method
+ * @template {string} Path
+ * @param {Method} method
+ * @param {Path} path
+ * @param {unknown} [body]
+ * @param {CallOptions} [options]
+ * @returns {Promise<Answer<Method, Path>>}
  */
 export async function call(method, path, body, options = {}) {
-  const settled = { ...options, key: options.key ?? randomHex() };
+  const request = { ...options, key: options.key ?? randomHex() };
   try {
     for (let failures = 0; ; failures++) {
       try {
-        return await attempt(method, path, body, settled);
+        return await attempt(method, path, body, request);
       } catch (error) {
-        if (options.retry === false || (error instanceof Problem && !PASSING.includes(error.status))) throw error;
-        report(settled, false, error.slug && `${error.message} This page keeps trying.`);
-        await backOff(failures, error.status === 429 ? 1000 : 0);
+        if (options.retry === false || !isTemporary(error)) throw error;
+        const problem = error instanceof Problem ? error : null;
+        report(request, false, problem?.slug && `${problem.message} This page keeps trying.`);
+        await backOff(failures, problem?.status === 429 ? 1000 : 0);
       }
     }
   } finally {
-    report(settled, true);
+    report(request, true);
   }
 }
 
+/** @type {<Path extends string>(path: Path, options?: CallOptions) => Promise<Answer<"GET", Path>>} */
 export const get = (path, options) => call("GET", path, undefined, options);
+
+/** @type {<Path extends string>(path: Path, body?: unknown, options?: CallOptions) => Promise<Answer<"POST", Path>>} */
 export const post = (path, body = {}, options) => call("POST", path, body, options);
-export const put = (path, body = {}, options) => call("PUT", path, body, options);
 
-/** A path with those of the parameters that have a value. */
-export function withQuery(path, parameters) {
-  const query = String(new URLSearchParams(Object.entries(parameters).filter(([, value]) => value != null)));
-  return query ? `${path}${path.includes("?") ? "&" : "?"}${query}` : path;
-}
-
-/** Every item of a paged list, such as all("/v1/disputes", "disputes"). */
-export async function all(path, field) {
-  const items = [];
-  let cursor = null;
-  do {
-    const page = await get(withQuery(path, { cursor }));
-    items.push(...page[field]);
-    cursor = page.next;
-  } while (cursor);
-  return items;
-}
-
-/** Whoever is signed in. If nobody is, a guest is made, with `name` or one that the server thinks up. */
+/**
+ * The player who is signed in. If nobody is, a guest is made, with `name` or one that the server picks.
+ * @param {string} [name]
+ */
 export async function ensurePlayer(name) {
-  if (!session.player) {
-    Object.assign(session, await post("/session/guest", name ? { name } : {}));
-    $("#whoami")?.replaceChildren(session.player.name);
-  }
-  return session.player;
+  if (session.player) return session.player;
+  const { player } = Object.assign(session, await post("/session/guest", name ? { name } : {}));
+  find("#whoami")?.replaceChildren(player.name);
+  return player;
 }

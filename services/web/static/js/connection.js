@@ -2,28 +2,52 @@
 import { $ } from "./dom.js";
 
 const GRACE_MS = 1200;
-const troubled = new Set();
-let pending;
+const failing = new Set();
+/** @type {number | undefined} */
+let bannerTimer;
 
-/** Each feed or request reports for itself. A hiccup shorter than the grace shows nothing. */
-export function report(who, reachable, why = "Offline. Nothing is lost: reconnecting…") {
-  if (reachable) troubled.delete(who);
-  else troubled.add(who);
+/**
+ * Each feed or request reports for itself. A failure shorter than GRACE_MS shows no banner.
+ * @param {object} source
+ * @param {boolean} reachable
+ * @param {string} [why]
+ */
+export function report(source, reachable, why = "Offline. Nothing is lost: reconnecting…") {
+  if (reachable) failing.delete(source);
+  else failing.add(source);
   if (!reachable && $("#offline").textContent !== why) $("#offline").textContent = why;
-  if (troubled.size) {
-    pending ??= setTimeout(() => ($("#offline").hidden = false), GRACE_MS);
+  if (failing.size) {
+    bannerTimer ??= setTimeout(() => {
+      $("#offline").hidden = false;
+    }, GRACE_MS);
   } else {
-    pending = clearTimeout(pending);
+    clearTimeout(bannerTimer);
+    bannerTimer = undefined;
     $("#offline").hidden = true;
   }
 }
 
-/** Waits longer after each failure, but no longer than it takes the network or the person to come back. */
+/**
+ * Doubles with each failure, up to a limit. `jitter`, from 0 to 1, keeps browsers from all retrying at once.
+ * @param {number} failures
+ * @param {number} jitter
+ */
+export const retryDelayMs = (failures, jitter) => Math.min(4000, 250 * 2 ** failures) * (0.5 + jitter / 2);
+
+/**
+ * Waits longer after each failure. It ends early when the network comes back or the tab becomes visible.
+ * @param {number} failures
+ * @param {number} [atLeastMs]
+ * @returns {Promise<void>}
+ */
 export function backOff(failures, atLeastMs = 0) {
-  const ms = Math.max(atLeastMs, Math.min(4000, 250 * 2 ** failures) * (0.5 + Math.random() / 2));
+  const ms = Math.max(atLeastMs, retryDelayMs(failures, Math.random()));
   return new Promise((resolve) => {
     const waiting = new AbortController();
-    const wake = () => (waiting.abort(), resolve());
+    const wake = () => {
+      waiting.abort();
+      resolve();
+    };
     setTimeout(wake, ms);
     addEventListener("online", wake, { signal: waiting.signal });
     document.addEventListener("visibilitychange", () => document.hidden || wake(), { signal: waiting.signal });

@@ -1,67 +1,67 @@
 // Follows server-sent events through dropped connections, restarts and sleep.
-// It reads them with fetch, because EventSource hides the heartbeats that show a line is still alive.
-import { problemIn } from "./api.js";
+// It reads them with fetch, because EventSource hides the heartbeats that show a connection is still alive.
 import { backOff, report } from "./connection.js";
-import { sleep } from "./dom.js";
-import { shareLines } from "./hidden-tabs.js";
+import { shareConnections } from "./hidden-tabs.js";
+import { Problem, problemIn } from "./problem.js";
+import { readMessages } from "./server-sent-events.js";
+import { sleep } from "./sleep.js";
 
 const SILENCE_MS = 35_000;
-const GLANCE_MS = 300;
-const BETWEEN_GLANCES_MS = 4000;
+const POLL_DURATION_MS = 300;
+const POLL_INTERVAL_MS = 4000;
 
-async function* messagesIn(response, heard) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
-    heard();
-    const blocks = (rest + chunk.value).split("\n\n");
-    rest = blocks.pop();
-    for (const block of blocks) {
-      const fields = block.split("\n").map((line) => line.match(/^([^:]*):? ?(.*)$/s).slice(1));
-      const message = Object.fromEntries(fields);
-      if (message.data) yield message;
-    }
-  }
-}
-
-const visible = () =>
-  new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+const visible = () => new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
 
 /**
- * Calls onEvent(data, { id, event }) for each event, and resumes by Last-Event-ID. Returns a function that
- * stops it. `url` may be a function. onOpen runs at each connection; onRefused(problem) ends the feed.
- * A hidden tab lets go of its connection unless whileHidden(). If too many such tabs want one, those that
- * were hidden first only glance at their feeds, every few seconds.
+ * Calls onEvent for each event, and resumes by Last-Event-ID. Returns a function that stops it.
+ * A hidden tab closes its connection unless whileHidden(). If too many hidden tabs want one, those that were
+ * hidden first poll instead: they connect briefly, every few seconds.
+ * @template Data
+ * @param {string | (() => string)} url
+ * @param {object} listeners
+ * @param {(data: Data) => unknown} listeners.onEvent
+ * @param {() => void} [listeners.onOpen] Runs at each connection.
+ * @param {(problem: Problem) => void} [listeners.onRefused] Runs if the server refuses, which ends the feed.
+ * @param {() => boolean} [listeners.whileHidden]
  */
 export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => false }) {
   const following = new AbortController();
   const { signal } = following;
-  let line, lastId, heardAt;
-  const heard = () => (heardAt = Date.now());
-  const hangUp = () => line?.abort();
-  const glancing = () => document.hidden && !lines.held();
-  const lines = shareLines(() => document.hidden && hangUp());
-  const claimIfHidden = () => document.hidden && whileHidden() && lines.claim();
+  let connection = new AbortController();
+  let lastId = "";
+  let receivedAt = Date.now();
+  const disconnect = () => connection.abort();
+  const shared = shareConnections(() => document.hidden && disconnect());
+  const mustPoll = () => document.hidden && !shared.held();
+  const claimIfHidden = () => document.hidden && whileHidden() && shared.claim();
+
+  function resetWatchdog() {
+    receivedAt = Date.now();
+  }
 
   async function listen() {
-    line = new AbortController();
-    heard();
-    const headers = lastId ? { "Last-Event-ID": lastId } : {};
-    const response = await fetch(typeof url === "function" ? url() : url, { headers, signal: line.signal, cache: "no-store" });
+    connection = new AbortController();
+    resetWatchdog();
+    const headers = lastId ? { "Last-Event-ID": lastId } : undefined;
+    const response = await fetch(typeof url === "function" ? url() : url, {
+      headers,
+      signal: connection.signal,
+      cache: "no-store",
+    });
     if (response.status >= 400 && response.status < 429) {
       following.abort();
       return onRefused?.(await problemIn(response));
     }
-    if (!response.ok) throw await problemIn(response);
+    if (!response.ok || !response.body) throw await problemIn(response);
     report(following, true);
     onOpen?.();
-    if (glancing()) setTimeout(() => glancing() && hangUp(), GLANCE_MS);
-    for await (const message of messagesIn(response, heard)) {
+    if (mustPoll()) setTimeout(() => mustPoll() && disconnect(), POLL_DURATION_MS);
+    for await (const message of readMessages(response.body, resetWatchdog)) {
       lastId = message.id ?? lastId;
       try {
-        onEvent(JSON.parse(message.data), message);
+        onEvent(JSON.parse(message.data));
       } catch (error) {
-        reportError(error); // The page's own fault, which must not pass for a dropped connection.
+        reportError(error); // A fault of the page must not be taken for a dropped connection.
       }
     }
   }
@@ -75,33 +75,40 @@ export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => fa
       }
       const began = Date.now();
       await listen().catch(() => {});
-      report(following, signal.aborted || glancing());
-      if (glancing()) {
-        await backOff(0, BETWEEN_GLANCES_MS);
+      report(following, signal.aborted || mustPoll());
+      if (mustPoll()) {
+        await backOff(0, POLL_INTERVAL_MS);
         continue;
       }
       failures = Date.now() - began > 5000 ? 0 : failures + 1;
-      await (line.signal.aborted && failures < 2 ? sleep(50) : backOff(failures));
+      await (connection.signal.aborted && failures < 2 ? sleep(50) : backOff(failures));
     }
     report(following, true);
   }
 
-  // A phone that slept may hold a line that looks open and is dead, so waking always dials again.
-  document.addEventListener("visibilitychange", () => (!document.hidden || !whileHidden()) && hangUp(), { signal });
+  // A phone that slept may have a connection that looks open and is dead, so waking always reconnects.
+  document.addEventListener("visibilitychange", () => (!document.hidden || !whileHidden()) && disconnect(), { signal });
   document.addEventListener("visibilitychange", claimIfHidden, { signal });
-  addEventListener("offline", hangUp, { signal });
-  const watchdog = setInterval(() => Date.now() - heardAt > SILENCE_MS && hangUp(), 2000);
+  addEventListener("offline", disconnect, { signal });
+  const watchdog = setInterval(() => Date.now() - receivedAt > SILENCE_MS && disconnect(), 2000);
   signal.addEventListener("abort", () => clearInterval(watchdog));
   claimIfHidden();
   run();
-  return () => (following.abort(), hangUp());
+  return () => {
+    following.abort();
+    disconnect();
+  };
 }
 
-/** Runs `refresh` now and then every so often, while the tab shows. For pages that need no connection. */
+/**
+ * Runs `refresh` now and then every `ms`, while the tab is visible. For pages that need no connection.
+ * @param {() => unknown} refresh
+ * @param {number} ms
+ */
 export async function poll(refresh, ms) {
   for (;;) {
     if (document.hidden) await visible();
-    await Promise.resolve(refresh()).catch((error) => error.status || reportError(error));
+    await Promise.resolve(refresh()).catch((error) => error instanceof Problem || reportError(error));
     await sleep(ms);
   }
 }

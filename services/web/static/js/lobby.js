@@ -1,60 +1,110 @@
 // Lists and walls of matches. They poll, so that a lobby in a tab holds none of the browser's six connections.
-import { get, withQuery } from "./api.js";
+import { get } from "./api.js";
 import { matchTile } from "./boards/tile.js";
 import { $, fill, h } from "./dom.js";
 import { poll } from "./feed.js";
-import { gameName, listed, standing, terms } from "./words.js";
+import { gameName } from "./page-data.js";
+import { withQuery } from "./query.js";
+import { listed, presentNames, statusText, terms } from "./words.js";
 
-const LINGER_MS = 4000;
+/** @typedef {Awaited<ReturnType<typeof matchTile>>} Tile */
 
+const SHOW_RESULT_MS = 4000;
+
+/** @param {string} status @param {number} limit */
 export const listMatches = async (status, limit) => (await get(withQuery("/v1/matches", { status, limit }))).matches;
 
-/** Redraws only when something has changed, so that a link under a finger or the focus stays put. */
+/**
+ * Wraps `draw` to run only when its argument has changed, so that a redraw does not move the focus or a link.
+ * @template T
+ * @param {(value: T) => unknown} draw
+ * @returns {(value: T) => void}
+ */
 export function whenChanged(draw) {
-  let drawn;
-  return (value) => drawn !== (drawn = JSON.stringify(value)) && draw(value);
+  let drawn = "";
+  return (value) => {
+    const json = JSON.stringify(value);
+    if (json === drawn) return;
+    drawn = json;
+    draw(value);
+  };
 }
 
-/** Returns a function that fills a section's card with rows. With no `empty` words, an empty one is hidden. */
+/**
+ * Returns a function that lists matches in a section. With no `empty` text, an empty section is hidden.
+ * @param {HTMLElement} section
+ * @param {{ action: string, suffix?: string, empty?: string }} options
+ * @returns {(matches: MatchSummary[]) => void}
+ */
 export function matchList(section, { action, suffix = "", empty }) {
-  const row = (match) => h("li", {},
-    h("div", { class: "grow" },
-      h("strong", {}, gameName(match.game)), match.names.some(Boolean) && " · ", h("bdi", {}, match.result ? standing(match) : listed(match.names.filter(Boolean))),
-      h("div", { class: "hint" }, match.status === "open" ? `${standing(match)} · ${terms(match)}` : terms(match))),
-    h("a", { class: "button small", href: `/matches/${match.id}${suffix}` }, action));
+  /** @param {MatchSummary} match */
+  const row = (match) =>
+    h(
+      "li",
+      {},
+      h(
+        "div",
+        { class: "grow" },
+        h("strong", {}, gameName(match.game)),
+        match.names.some(Boolean) && " · ",
+        h("bdi", {}, match.result ? statusText(match) : listed(presentNames(match))),
+        h("div", { class: "hint" }, match.status === "open" ? `${statusText(match)} · ${terms(match)}` : terms(match)),
+      ),
+      h("a", { class: "button small", href: `/matches/${match.id}${suffix}` }, action),
+    );
   return whenChanged((matches) => {
     section.hidden = !matches.length && !empty;
-    fill($(".card", section), matches.length ? h("ul", { class: "listing" }, matches.map(row)) : h("p", { class: "muted" }, empty));
+    fill(
+      $(".card", section),
+      matches.length ? h("ul", { class: "listing" }, matches.map(row)) : h("p", { class: "muted" }, empty),
+    );
   });
 }
 
+/** @param {HTMLElement} section @param {string} [empty] */
 export function showOpenSeats(section, empty) {
   const draw = matchList(section, { action: "Join", empty });
   poll(async () => draw((await listMatches("open", 50)).filter((match) => !match.table).slice(0, 12)), 3000);
 }
 
-const refreshed = (tile, id) => get(`/v1/matches/${id}`).then((match) => (tile.show(match), match));
+/** @param {Tile} tile @param {string} id */
+async function refreshTile(tile, id) {
+  const match = await get(`/v1/matches/${id}`);
+  tile.show(match);
+  return match;
+}
 
+/** @param {HTMLElement} section @param {Match[]} matches */
 export async function showOwnMatches(section, matches) {
   const tiles = await Promise.all(matches.map((match) => matchTile(match)));
   section.hidden = !tiles.length;
-  fill($(".tiles", section), tiles.map((tile) => tile.element));
-  poll(() => Promise.all(tiles.map((tile, index) => refreshed(tile, matches[index].id))), 4000);
+  fill(
+    $(".tiles", section),
+    tiles.map((tile) => tile.element),
+  );
+  poll(() => Promise.all(tiles.map((tile, index) => refreshTile(tile, matches[index].id))), 4000);
 }
 
-/** Keeps `most` running matches on a wall. One that ends shows its result, then gives its place to another. */
+/**
+ * Shows up to `most` running matches, and passes the rest to `others`. One that ends shows its result for a while.
+ * @param {HTMLElement} wall
+ * @param {number} most
+ * @param {(matches: MatchSummary[]) => void} [others]
+ */
 export function showLiveMatches(wall, most, others = () => {}) {
-  const shown = new Map(), empty = h("p", { class: "empty" }, "Nobody is playing just now. Start a match, and it shows here.");
+  /** @type {Map<string, { tile: Tile, ended?: number }>} */
+  const shown = new Map();
+  const empty = h("p", { class: "empty" }, "Nobody is playing just now. Start a match, and it shows here.");
 
   async function refill() {
     const running = await listMatches("running,paused", 50);
     for (const { id } of running.filter((match) => !shown.has(match.id))) {
-      const [over, old] = [...shown].find(([, { ended }]) => Date.now() - ended > LINGER_MS) ?? [];
+      const [over, old] = [...shown].find(([, { ended }]) => ended && Date.now() - ended > SHOW_RESULT_MS) ?? [];
       if (!old && shown.size >= most) break;
       const tile = await matchTile(await get(`/v1/matches/${id}`));
       if (old) old.tile.element.replaceWith(tile.element);
       else wall.append(tile.element);
-      shown.delete(over);
+      if (over) shown.delete(over);
       shown.set(id, { tile });
     }
     if (shown.size) empty.remove();
@@ -63,7 +113,15 @@ export function showLiveMatches(wall, most, others = () => {}) {
   }
 
   poll(refill, 3000);
-  poll(() => Promise.all([...shown].filter(([, { ended }]) => !ended).map(async ([id, entry]) => {
-    if (["finished", "void"].includes((await refreshed(entry.tile, id)).status)) entry.ended = Date.now();
-  })), 1000);
+  poll(
+    () =>
+      Promise.all(
+        [...shown]
+          .filter(([, { ended }]) => !ended)
+          .map(async ([id, entry]) => {
+            if (["finished", "void"].includes((await refreshTile(entry.tile, id)).status)) entry.ended = Date.now();
+          }),
+      ),
+    1000,
+  );
 }

@@ -1,5 +1,6 @@
-// The API's refusals name its fields and types. A person knows only the labels of the form in front of them.
+// Rewords the API's refusals for a person, who knows a form's labels and not the API's fields and types.
 
+/** @type {Record<string, string>} */
 const LABELS = {
   advance: "Winners at a table",
   as_of: "As of",
@@ -29,16 +30,22 @@ const LABELS = {
   table_size: "Players at a table",
   url: "Address",
 };
+/** @type {Record<string, string>} */
 const BOUNDS = { "<=": "at most", ">=": "at least", "<": "less than", ">": "more than" };
 const OUT_OF_BOUNDS = /`([^`]+)`: Expected `(\w+)` (?:of length )?([<>]=?) (-?\d+(?:\.\d*[1-9])?)(?:\.0+)?/g;
 
-/** Other words in backticks stay, since they may be somebody's name or a field of a board file. */
+/**
+ * Other words in backticks stay, since they may be somebody's name or a field of a board file.
+ * @param {string} detail
+ */
 export function inPlainWords(detail) {
   return detail
     .replace(OUT_OF_BOUNDS, (_, path, type, bound, limit) => {
       const unit = type === "str" ? " characters long" : path.includes("seconds") ? " seconds" : "";
       return `\`${path}\` must be ${BOUNDS[bound]} ${limit}${unit}`;
     })
-    .replace(/`(?:[\w[\].]+\.)?(\w+)`/g, (whole, field) => (Object.hasOwn(LABELS, field) ? `“${LABELS[field]}”` : whole))
+    .replace(/`(?:[\w[\].]+\.)?(\w+)`/g, (whole, field) =>
+      Object.hasOwn(LABELS, field) ? `“${LABELS[field]}”` : whole,
+    )
     .replaceAll("a `reason`", "a reason");
 }

@@ -1,12 +1,12 @@
 // What every page does.
-import { $ } from "./dom.js";
-import { when } from "./words.js";
+import { find } from "./dom.js";
+import { localiseTimes } from "./times.js";
 
-$("#theme")?.addEventListener("click", () => {
+find("#theme")?.addEventListener("click", () => {
   const { dataset } = document.documentElement;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = dark ? "light" : "dark";
   document.cookie = `theme=${dataset.theme}; path=/; max-age=31536000; samesite=lax`;
 });
 
-for (const time of document.querySelectorAll("time[datetime]")) time.textContent = when(time.dateTime);
+localiseTimes(document);

@@ -1,58 +1,90 @@
 // Small pieces of interface that many pages share.
-import { Problem, post } from "./api.js";
+import { post } from "./api.js";
 import { $, h, svg } from "./dom.js";
+import { Problem } from "./problem.js";
 import { inPlainWords } from "./refusals.js";
 
-/** `kind` is "good", "warn" or "bad". */
+/** @param {string} text @param {"good" | "warn" | "bad"} [kind] */
 export function toast(text, kind = "good") {
   const note = h("p", { class: `notice ${kind}` }, text);
   $("#toasts").append(note);
   setTimeout(() => note.remove(), kind === "good" ? 3000 : 7000);
 }
 
-/** Runs `work` unless the control is still busy with the last press, and tells of a refusal. */
-export async function busy(control, work, tell = (text) => toast(text, "bad")) {
+/**
+ * Runs `work`, unless the control is still busy with the last press. A refusal goes to `onRefused`.
+ * @param {HTMLElement} control
+ * @param {() => unknown} work
+ * @param {(text: string) => void} [onRefused]
+ */
+export async function busy(control, work, onRefused = (text) => toast(text, "bad")) {
   if (control.ariaBusy === "true") return;
   control.ariaBusy = "true";
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    tell(inPlainWords(error.message));
+    onRefused(inPlainWords(error.message));
   } finally {
     control.ariaBusy = null;
   }
 }
 
-export const button = (label, work, attributes) =>
-  h("button", { type: "button", ...attributes, onclick: (event) => busy(event.currentTarget, work) }, label);
+/** @param {string} label @param {() => unknown} work @param {Attributes} [attributes] */
+export function button(label, work, attributes) {
+  const element = h("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", () => busy(element, work));
+  return element;
+}
 
-/** Calls work(fields, submitter) in place of submitting. A refusal shows at the foot of the form. */
+/** @param {FormData} data */
+const textFields = (data) =>
+  Object.fromEntries([...data].flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : [])));
+
+/**
+ * Calls `work` in place of submitting, with the text fields and with all the form's data, files included.
+ * A refusal shows at the foot of the form.
+ * @param {HTMLFormElement} form
+ * @param {(fields: Record<string, string>, data: FormData) => unknown} work
+ */
 export function onSubmit(form, work) {
-  const fault = h("p", { class: "notice bad", role: "alert" });
+  const alert = h("p", { class: "notice bad", role: "alert" });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    fault.remove();
-    const tell = (text) => {
-      fault.textContent = text;
-      form.append(fault);
-      fault.scrollIntoView({ block: "nearest" });
+    alert.remove();
+    /** @param {string} text */
+    const onRefused = (text) => {
+      alert.textContent = text;
+      form.append(alert);
+      alert.scrollIntoView({ block: "nearest" });
     };
-    busy(event.submitter ?? form, () => work(Object.fromEntries(new FormData(form)), event.submitter), tell);
+    const data = new FormData(form);
+    busy(event.submitter ?? form, () => work(textFields(data), data), onRefused);
   });
 }
 
 /**
  * A dialog around `body`. Resolves to its fields, or to null if it is dismissed.
  * With `work`, it stays open until work(fields) has succeeded, so a refusal loses nothing that was typed.
+ * @param {string} title
+ * @param {Child} body
+ * @param {{ confirm?: string, cancel?: boolean, danger?: boolean, work?: (fields: Record<string, string>) => unknown }} [options]
+ * @returns {Promise<Record<string, string> | null>}
  */
 export function ask(title, body, { confirm = "OK", cancel = true, danger = false, work } = {}) {
   return new Promise((resolve) => {
-    const buttons = h("div", { class: "row" },
+    const dialog = h("dialog", { "aria-label": title });
+    const buttons = h(
+      "div",
+      { class: "row" },
       h("button", { class: danger ? "primary danger" : "primary" }, confirm),
-      cancel && h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"));
-    const form = h("form", { class: "stack", method: "dialog" }, h("h2", {}, title), body, buttons);
-    const dialog = h("dialog", { "aria-label": title, onclose: () => (dialog.remove(), resolve(null)) }, form);
+      cancel && h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+    );
+    const form = dialog.appendChild(h("form", { class: "stack", method: "dialog" }, h("h2", {}, title), body, buttons));
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(null);
+    });
     onSubmit(form, async (fields) => {
       await work?.(fields);
       resolve(fields);
@@ -63,20 +95,33 @@ export function ask(title, body, { confirm = "OK", cancel = true, danger = false
   });
 }
 
-/** The QR code of a path on this site. Its `dataset.url` is the address as phones reach it. */
+/**
+ * The QR code of a path on this site. Its `dataset.url` is the address as phones reach it.
+ * @param {string} path
+ * @param {string} [label]
+ */
 export async function qrCode(path, label = "QR code") {
   const { url, size, outline } = await post("/qr", { path });
   const attributes = { class: "qr", viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": label, "data-url": url };
   return svg("svg", attributes, svg("path", { d: outline }));
 }
 
-/** An address with a button that copies it. Plain HTTP has no `navigator.clipboard`. */
+/**
+ * An address with a button that copies it. Plain HTTP has no `navigator.clipboard`.
+ * @param {string} text
+ * @param {string} [label]
+ */
 export function copyable(text, label = "Link") {
-  const input = h("input", { class: "grow", readonly: true, value: text, "aria-label": label, onfocus: () => input.select() });
-  const copy = () => (input.select(), document.execCommand("copy") && toast("Copied."));
+  const input = h("input", { class: "grow", readonly: true, value: text, "aria-label": label });
+  input.addEventListener("focus", () => input.select());
+  const copy = () => {
+    input.select();
+    if (document.execCommand("copy")) toast("Copied.");
+  };
   return h("div", { class: "row" }, input, button("Copy", copy));
 }
 
+/** @param {string} name @param {string} text */
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();

@@ -1,8 +1,16 @@
 // A die's face, centred on the origin and 64 wide.
 import { svg } from "../dom.js";
 
-const CORNERS = [[-1, 1], [1, -1], [-1, -1], [1, 1], [-1, 0], [1, 0]];
+const CORNERS = [
+  [-1, 1],
+  [1, -1],
+  [-1, -1],
+  [1, 1],
+  [-1, 0],
+  [1, 0],
+];
 
+/** @param {number} face */
 export function dieFace(face) {
   const pips = [...CORNERS.slice(0, face - (face % 2)), ...(face % 2 ? [[0, 0]] : [])];
   return [

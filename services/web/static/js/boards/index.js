@@ -1,23 +1,21 @@
 // The registry of board renderers: one module a game. A game without one gets the plain board.
-import { get, withQuery } from "../api.js";
+import { get } from "../api.js";
+import { withQuery } from "../query.js";
 
+/** @type {Record<string, () => Promise<Renderer>>} */
 const RENDERERS = {
   "bump-it-up": () => import("./bump-it-up/board.js"),
   "shape-up": () => import("./shape-up/board.js"),
 };
+/** @type {() => Promise<Renderer>} */
 const plain = () => import("./plain.js");
 
 /**
- * Draws a match view into `element`, and resolves to its board:
- *
- *   show(match, { playing, events })  draws a view; with `playing` it offers `legal`; `events` led to it
- *   animate(event, pace)              plays one event on what is shown, and resolves when it is over
- *   mark(seat), colour(seat)          a seat's piece as a small picture, and its colour
- *   holdings(seat)                    what the seat has, for a list of players
- *   task(seat), legend()              optional: what a seat must do now, and a key to the board
- *
- * Settings: `small` for a thumbnail; `options` if the caller has the match's already; and for play,
- * `controls` (an element for buttons), `onAction(action)` and `previews(action)`.
+ * Draws a match into `element`, and resolves to its board. types/boards.d.ts says what a board offers.
+ * @param {HTMLElement} element
+ * @param {Match} match
+ * @param {BoardSettings} [settings]
+ * @returns {Promise<Board>}
  */
 export async function mountBoard(element, match, settings = {}) {
   const renderer = await (Object.hasOwn(RENDERERS, match.game) ? RENDERERS[match.game] : plain)();

@@ -1,24 +1,33 @@
 // For a game that has no renderer: its position as a list, and a button for each legal action.
 import { fill, h } from "../dom.js";
-import { capital } from "../words.js";
+import { capitalise } from "../words.js";
 
 const COLOURS = ["#c8402f", "#2472c8", "#23824a", "#a36a00", "#8250c8", "#66707a"];
 
-const told = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+/** @param {unknown} value */
+const asText = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+/** @param {string} name */
 const spaced = (name) => name.replace(/[-_]/g, " ");
 
+/** @param {Action} action */
 function label({ type, ...fields }) {
-  const details = Object.entries(fields).map(([name, value]) => `${spaced(name)} ${told(value)}`);
-  return [capital(spaced(type)), ...details].join(", ");
+  const details = Object.entries(fields).map(([name, value]) => `${spaced(name)} ${asText(value)}`);
+  return [capitalise(spaced(type)), ...details].join(", ");
 }
 
-export function createBoard(element, { controls, onAction }) {
+/** @param {HTMLElement} element @param {BoardSettings} settings @returns {Board} */
+export function createBoard(element, { play }) {
   return {
     show(match, { playing } = {}) {
-      const rows = Object.entries(match.position).map(([name, value]) => [h("dt", {}, capital(spaced(name))), h("dd", {}, told(value))]);
+      const rows = Object.entries(match.position).map(([name, value]) => [
+        h("dt", {}, capitalise(spaced(name))),
+        h("dd", {}, asText(value)),
+      ]);
       fill(element, h("dl", { class: "plain-position" }, rows));
-      const offer = (action) => h("button", { type: "button", onclick: () => onAction(action) }, label(action));
-      if (controls) fill(controls, playing && h("div", { class: "row" }, match.legal.map(offer)));
+      if (!play) return;
+      /** @param {Action} action */
+      const offer = (action) => h("button", { type: "button", onclick: () => play.onAction(action) }, label(action));
+      fill(play.controls, playing && h("div", { class: "row" }, match.legal.map(offer)));
     },
     async animate() {},
     mark: (seat) => h("span", { class: "badge", "aria-hidden": "true" }, seat),

@@ -1,32 +1,34 @@
 // Keeps a server-rendered page current, by fetching it again.
 import { backOff } from "../connection.js";
-import { $, sleep } from "../dom.js";
-import { when } from "../words.js";
+import { $, find } from "../dom.js";
+import { sleep } from "../sleep.js";
+import { localiseTimes } from "../times.js";
 import { morph } from "./morph.js";
 
-const PATIENCE_MS = 15_000;
-const BREATH_MS = 700;
+const TIMEOUT_MS = 15_000;
+const MIN_INTERVAL_MS = 700;
 
 let skew = 0;
-const setWatch = () => (skew = Number($("[data-now]")?.dataset.now ?? Date.now()) - Date.now());
-setWatch();
+function measureSkew() {
+  skew = Number(find("[data-now]")?.dataset.now ?? Date.now()) - Date.now();
+}
+measureSkew();
 
 /** The server's time in ms. A hall's laptop or phone may be minutes out. */
 export const serverNow = () => Date.now() + skew;
 
-// The browser parses the answer itself, so no script here ever holds markup as a string.
+/**
+ * The browser parses the answer itself, so no script here ever holds markup as a string.
+ * @returns {Promise<XMLHttpRequest>}
+ */
 const fetchPage = () =>
   new Promise((resolve) => {
-    const request = Object.assign(new XMLHttpRequest(), { responseType: "document", timeout: PATIENCE_MS });
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "document", timeout: TIMEOUT_MS });
     request.open("GET", location.href);
     request.setRequestHeader("Accept", "text/html");
     request.onloadend = () => resolve(request);
     request.send();
   });
-
-function localiseTimes(within) {
-  for (const time of within.querySelectorAll("time[datetime]")) time.textContent = when(time.dateTime);
-}
 
 async function redraw() {
   for (let failures = 0; ; failures++) {
@@ -39,41 +41,53 @@ async function redraw() {
     localiseTimes(response);
     morph($("main"), $("main", response));
     document.title = response.title;
-    setWatch();
-    if (focused !== document.body && !focused.isConnected && document.activeElement === document.body) {
-      (document.getElementById(focused.id) ?? $("[data-fallback-focus]"))?.focus({ preventScroll: true });
+    measureSkew();
+    if (focused && focused !== document.body && !focused.isConnected && document.activeElement === document.body) {
+      (document.getElementById(focused.id) ?? find("[data-fallback-focus]"))?.focus({ preventScroll: true });
     }
-    return void document.dispatchEvent(new Event("refreshed"));
+    document.dispatchEvent(new Event("refreshed"));
+    return;
   }
 }
 
 let running = Promise.resolve();
+/** @type {Promise<void> | null} */
 let queued = null;
 
 /** Resolves once the page shows everything that had happened when it was called. */
 export function refresh() {
-  queued ??= running = running.then(() => ((queued = null), redraw())).catch(reportError);
+  if (queued) return queued;
+  running = running
+    .then(() => {
+      queued = null;
+      return redraw();
+    })
+    .catch(reportError);
+  queued = running;
   return queued;
 }
 
-let resting = false;
+let looping = false;
 let wanted = false;
 
-/** For news from others: a burst of it costs the server one page, and then one more after a breath. */
+/** A throttled refresh, for other people's changes: a burst of calls fetches the page once now, and once after a pause. */
 export async function refreshSoon() {
   wanted = true;
-  if (resting) return;
-  resting = true;
+  if (looping) return;
+  looping = true;
   while (wanted) {
     wanted = false;
     await refresh();
-    await sleep(BREATH_MS);
+    await sleep(MIN_INTERVAL_MS);
   }
-  resting = false;
+  looping = false;
 }
 
-/** Runs `work` now, and after each refresh. */
-export function onEachDrawing(work) {
+/**
+ * Runs `work` now, and after each refresh.
+ * @param {() => void} work
+ */
+export function onEachRefresh(work) {
   document.addEventListener("refreshed", work);
   work();
 }

@@ -1,19 +1,18 @@
 // Counts a match's clocks down by the server's time, since a phone's own may be minutes out.
-import { data } from "../dom.js";
+import { $$ } from "../dom.js";
+import { pageData } from "../page-data.js";
 import { clockTime } from "../words.js";
+import { secondsLeft } from "./time-left.js";
 
 const LOW_SECONDS = 10;
-const answeredAt = performance.getEntriesByType("navigation")[0]?.responseStart ?? 0;
-const ahead = data.now - (Date.now() - performance.now() + answeredAt);
+const data = pageData("match");
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+const serverAheadMs = data.now - (Date.now() - performance.now() + (navigation?.responseStart ?? 0));
 
-/** Seconds that have passed since `at` for this viewer, who may be behind a delay. */
-export const secondsSince = (at) => (Date.now() + ahead - data.delayMs - Date.parse(at)) / 1000;
+/** The server's time in ms as this viewer sees the match, which may be delayed. */
+export const viewerNow = () => Date.now() + serverAheadMs - data.delayMs;
 
-export function secondsLeft(match, seat) {
-  const { left_seconds: left, running } = match.clock.seats[seat];
-  return Math.max(0, running ? left - Math.max(0, secondsSince(match.at)) : left);
-}
-
+/** @param {HTMLElement} element @param {number | null} seconds @param {boolean} running */
 export function showTime(element, seconds, running) {
   const text = seconds === null ? "" : clockTime(seconds);
   if (element.textContent !== text) element.textContent = text;
@@ -21,15 +20,19 @@ export function showTime(element, seconds, running) {
   element.classList.toggle("low", running && seconds !== null && seconds <= LOW_SECONDS);
 }
 
-/** Keeps each `[data-clock]` showing its seat's time in the newest match. */
-export function runClocks(newest, also = () => {}) {
+/**
+ * Keeps each `[data-clock]` showing its seat's time in the newest match. Returns a function that updates them now.
+ * @param {() => Match} newest
+ * @param {() => void} [onTick]
+ */
+export function runClocks(newest, onTick) {
   const tick = () => {
     const match = newest();
-    for (const element of document.querySelectorAll("[data-clock]")) {
+    for (const element of $$("[data-clock]")) {
       const seat = Number(element.dataset.clock);
-      showTime(element, secondsLeft(match, seat), match.clock.seats[seat].running);
+      showTime(element, secondsLeft(match, seat, viewerNow()), Boolean(match.clock?.seats[seat].running));
     }
-    also();
+    onTick?.();
   };
   setInterval(tick, 200);
   return tick;

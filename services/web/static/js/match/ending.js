@@ -1,24 +1,31 @@
 // What a match offers once it is over: a rematch, the replay, or the way back to its tournament.
-import { get, post, randomHex, session } from "../api.js";
+import { get, post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { poll } from "../feed.js";
+import { session } from "../page-data.js";
+import { randomHex } from "../random.js";
 import { button } from "../ui.js";
 import { listed } from "../words.js";
-import { attract } from "./attention.js";
-import { keepEntropy } from "./keepsakes.js";
+import { storeEntropy } from "./storage.js";
+import { setTurnAlert } from "./turn-alert.js";
 
+/** @param {Match} match */
 export const isOver = (match) => match.status === "finished" || match.status === "void";
 
+/** @param {HTMLElement} panel @param {Match} match @param {number} seat @returns {(match: Match) => void} */
 export function createEnding(panel, { id, table }, seat) {
-  const path = `/v1/matches/${id}/rematch`, offer = h("p", { class: "notice", role: "status", hidden: true });
+  const path = /** @type {const} */ (`/v1/matches/${id}/rematch`);
+  const offer = h("p", { class: "notice", role: "status", hidden: true });
   const rematch = seat >= 0 && !table && button("Rematch", accept, { class: "primary grow" });
-  const sitsIn = (next) => Boolean(next?.players.includes(session.player.id));
-  let asking = false;
+  /** @param {Match | null} next */
+  const sitsIn = (next) => Boolean(session.player && next?.players.includes(session.player.id));
+  let polling = false;
 
   async function accept() {
     const seated = sitsIn((await get(path)).match);
-    const entropy = randomHex(32), next = await post(path, { entropy });
-    if (!seated) keepEntropy(next, entropy);
+    const entropy = randomHex(32);
+    const next = await post(path, { entropy });
+    if (!seated) storeEntropy(next, entropy);
     location.assign(`/matches/${next.id}`);
   }
 
@@ -27,24 +34,32 @@ export function createEnding(panel, { id, table }, seat) {
     const { match: next } = await get(path);
     const seated = sitsIn(next);
     const wanted = next?.status === "open" && !seated;
-    const people = wanted ? next.names.filter((_, at) => !next.bots[at]) : [];
+    const people = wanted ? next.names.flatMap((name, at) => (name && !next.bots[at] ? [name] : [])) : [];
     const words = `${listed(people) || "Somebody"} ${people.length > 1 ? "want" : "wants"} a rematch.`;
     if (offer.textContent !== words) fill(offer, words);
     offer.hidden = !wanted;
-    fill(rematch, wanted ? "Accept the rematch" : seated ? "Go to the rematch" : "Rematch");
-    if (!panel.hidden) attract(wanted ? "Rematch?" : null);
+    if (rematch) fill(rematch, wanted ? "Accept the rematch" : seated ? "Go to the rematch" : "Rematch");
+    if (!panel.hidden) setTurnAlert(wanted ? "Rematch?" : null);
   }
 
-  fill(panel, offer, h("div", { class: "row" },
-    rematch,
-    table && h("a", { class: "button primary grow", href: `/tournaments/${table.tournament_id}` }, "Back to the tournament"),
-    h("a", { class: "button grow", href: `/matches/${id}/replay` }, "Watch the replay")));
+  fill(
+    panel,
+    offer,
+    h(
+      "div",
+      { class: "row" },
+      rematch,
+      table &&
+        h("a", { class: "button primary grow", href: `/tournaments/${table.tournament_id}` }, "Back to the tournament"),
+      h("a", { class: "button grow", href: `/matches/${id}/replay` }, "Watch the replay"),
+    ),
+  );
 
   return (match) => {
     panel.hidden = !isOver(match);
     const people = match.players.filter((_, at) => !match.bots[at] || match.bots[at] === "external");
-    if (!panel.hidden && rematch && people.length > 1 && !asking) {
-      asking = true;
+    if (!panel.hidden && rematch && people.length > 1 && !polling) {
+      polling = true;
       poll(lookForOffer, 2000);
     }
   };

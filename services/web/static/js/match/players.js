@@ -1,24 +1,46 @@
 // The list of a match's seats.
-import { session } from "../api.js";
 import { fill, h } from "../dom.js";
+import { session } from "../page-data.js";
 import { count, ordinal, seatName } from "../words.js";
 
+/**
+ * @param {HTMLElement} list
+ * @param {Match} match
+ * @param {Board} board
+ * @param {{ clocks?: boolean, links?: boolean }} [options]
+ */
 export function drawPlayers(list, match, board, { clocks = true, links = true } = {}) {
+  /** @param {string} text @param {string} [kind] */
   const badge = (text, kind = "") => h("span", { class: `badge ${kind}` }, text);
-  fill(list, Array.from({ length: match.seats }, (_, seat) => {
-    const id = match.players[seat], acting = match.to_act.includes(seat), timeouts = match.clock?.seats[seat].timeouts;
-    const name = h("bdi", {}, seatName(match, seat));
-    return h("li", { class: acting && "acting", "aria-current": acting && "true" },
-      board.mark(seat),
-      h("div", { class: "who" },
-        !id ? h("span", { class: "muted" }, "Empty seat") : links ? h("a", { href: `/players/${id}` }, name) : name,
-        id && links && id === session.player?.id && badge("You"),
-        match.bots[seat] && badge("Bot"),
-        match.out.includes(seat) && badge("Left", "bad"),
-        timeouts > 0 && badge(count(timeouts, "timeout"), "warn")),
-      h("div", { class: "holdings" }, match.start_version > 0 && board.holdings(seat)),
-      match.result
-        ? h("span", { class: `place ${match.result.places[seat] === 1 ? "won" : ""}` }, ordinal(match.result.places[seat]))
-        : clocks && match.clock && h("span", { class: "clock", "data-clock": seat }));
-  }));
+  fill(
+    list,
+    Array.from({ length: match.seats }, (_, seat) => {
+      const id = match.players[seat];
+      const acting = match.to_act.includes(seat);
+      const timeouts = match.clock?.seats[seat].timeouts ?? 0;
+      const name = h("bdi", {}, seatName(match, seat));
+      return h(
+        "li",
+        { class: acting && "acting", "aria-current": acting && "true" },
+        board.mark(seat),
+        h(
+          "div",
+          { class: "who" },
+          !id ? h("span", { class: "muted" }, "Empty seat") : links ? h("a", { href: `/players/${id}` }, name) : name,
+          id && links && id === session.player?.id && badge("You"),
+          match.bots[seat] && badge("Bot"),
+          match.out.includes(seat) && badge("Left", "bad"),
+          timeouts > 0 && badge(count(timeouts, "timeout"), "warn"),
+        ),
+        h("div", { class: "holdings" }, match.start_version > 0 && board.holdings(seat)),
+        match.result
+          ? h(
+              "span",
+              { class: `place ${match.result.places[seat] === 1 ? "won" : ""}` },
+              ordinal(match.result.places[seat]),
+            )
+          : clocks && match.clock && h("span", { class: "clock", "data-clock": seat }),
+      );
+    }),
+  );
 }

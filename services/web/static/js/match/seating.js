@@ -1,17 +1,33 @@
 // The card of a match that waits for players: a seat to take, or the link that brings the others.
-import { post, session, withQuery } from "../api.js";
-import { data, fill, h } from "../dom.js";
+import { post } from "../api.js";
+import { dataOf, fill, h } from "../dom.js";
+import { gameName, pageData, session } from "../page-data.js";
+import { withQuery } from "../query.js";
 import { button, copyable, onSubmit, qrCode } from "../ui.js";
-import { gameName, listed, terms } from "../words.js";
+import { listed, presentNames, terms } from "../words.js";
 import { join } from "./joining.js";
 
+/** @param {Match} match */
 function seatForm(match) {
-  const form = h("form", { class: "stack" },
-    h("h2", {}, match.table ? `Your seat at table ${match.table.number} is ready` : `Join this match of ${gameName(match.game)}`),
+  const form = h(
+    "form",
+    { class: "stack" },
+    h(
+      "h2",
+      {},
+      match.table ? `Your seat at table ${match.table.number} is ready` : `Join this match of ${gameName(match.game)}`,
+    ),
     h("p", { class: "muted" }, terms(match)),
-    match.names.some(Boolean) && h("p", {}, `Already here: ${listed(match.names.filter(Boolean))}.`),
-    !session.player && h("label", { class: "field" }, "Your name", h("input", { name: "name", autocomplete: "nickname", placeholder: "Optional" })),
-    h("button", { class: "primary" }, match.table ? "Take your seat" : "Take a seat"));
+    match.names.some(Boolean) && h("p", {}, `Already here: ${listed(presentNames(match))}.`),
+    !session.player &&
+      h(
+        "label",
+        { class: "field" },
+        "Your name",
+        h("input", { name: "name", autocomplete: "nickname", placeholder: "Optional" }),
+      ),
+    h("button", { class: "primary" }, match.table ? "Take your seat" : "Take a seat"),
+  );
   onSubmit(form, async ({ name }) => {
     await join(match, name?.trim());
     location.reload(); // A seat sees more than a spectator does, and without delay.
@@ -19,29 +35,54 @@ function seatForm(match) {
   return form;
 }
 
+/** @param {Match} match */
 async function invitation(match) {
-  const code = await qrCode(withQuery(`/matches/${match.id}`, { invite: match.invite }), "QR code of the link to this match");
-  const onThisMachine = /^https?:\/\/(localhost|127\.|\[::1\])/.test(code.dataset.url);
-  return h("div", { class: "stack invitation" },
+  const code = await qrCode(
+    withQuery(`/matches/${match.id}`, { invite: match.invite }),
+    "QR code of the link to this match",
+  );
+  const onThisMachine = /^https?:\/\/(localhost|127\.|\[::1\])/.test(dataOf(code, "url"));
+  return h(
+    "div",
+    { class: "stack invitation" },
     h("h2", {}, "Invite a friend"),
     h("p", { class: "muted" }, "Let them scan this, or send the link. The match starts when its seats are full."),
     code,
-    copyable(code.dataset.url, "Link to this match"),
-    onThisMachine && h("p", { class: "hint" }, "This address works only on this machine. To let phones in, start the server with ", h("code", {}, "--lan"), "."),
-    h("div", { class: "row" },
+    copyable(dataOf(code, "url"), "Link to this match"),
+    onThisMachine &&
+      h(
+        "p",
+        { class: "hint" },
+        "This address works only on this machine. To let phones in, start the server with ",
+        h("code", {}, "--lan"),
+        ".",
+      ),
+    h(
+      "div",
+      { class: "row" },
       button("Fill the seats with bots", () => post(`/v1/matches/${match.id}/bots`)),
-      match.created_by === session.player.id && button("Call it off", () => post(`/v1/matches/${match.id}/call-off`), { class: "danger" })));
+      match.created_by === session.player?.id &&
+        button("Call it off", () => post(`/v1/matches/${match.id}/call-off`), { class: "danger" }),
+    ),
+  );
 }
 
+/** @param {HTMLElement} card @param {number} seat @returns {(match: Match) => Promise<void>} */
 export function createSeating(card, seat) {
   let drawn = false;
   return async (match) => {
     card.hidden = match.status !== "open";
     if (card.hidden || drawn) return;
     drawn = true;
-    const mayJoin = seat < 0 && session.player?.id !== "admin" && (!match.table || data.reservedSeat !== null);
+    const mayJoin =
+      seat < 0 && session.player?.id !== "admin" && (!match.table || pageData("match").reservedSeat !== null);
     if (mayJoin) fill(card, seatForm(match));
     else if (seat >= 0 && !match.table) fill(card, await invitation(match));
-    else fill(card, h("h2", {}, "Waiting for the players"), h("p", { class: "muted" }, "The match starts when they have all taken their seats."));
+    else
+      fill(
+        card,
+        h("h2", {}, "Waiting for the players"),
+        h("p", { class: "muted" }, "The match starts when they have all taken their seats."),
+      );
   };
 }

@@ -1,8 +1,10 @@
-import { call, session } from "../api.js";
+import { call } from "../api.js";
 import { $, fill, h } from "../dom.js";
+import { session } from "../page-data.js";
 import { showCode } from "../sign-in-code.js";
 import { ask, busy, onSubmit, toast } from "../ui.js";
 
+/** @param {HTMLElement} button @param {() => unknown} work */
 const onPress = (button, work) => button.addEventListener("click", () => busy(button, work));
 
 async function signOut() {
@@ -16,18 +18,31 @@ async function erase() {
   await signOut();
 }
 
-if (session.player.id === "admin") {
+if (session.player?.id === "admin") {
   onPress($("#sign-out"), signOut);
 } else {
-  onSubmit($("#rename"), async (fields) => {
-    fill($("#whoami"), (await call("PATCH", "/v1/players/me", fields)).name);
+  onSubmit($("form#rename"), async (fields) => {
+    const { name } = /** @type {Answers["PATCH /v1/players/{}"]} */ (await call("PATCH", "/v1/players/me", fields));
+    fill($("#whoami"), name);
     toast("Your name is saved.");
   });
   onPress($("#get-code"), () => showCode($("#code"), "me"));
-  onPress($("#sign-out"), () => ask("Sign out?",
-    h("p", {}, "To come back as this player you will need a code, from another of your devices or from the admin."),
-    { confirm: "Sign out", work: signOut }));
-  onPress($("#erase"), () => ask("Erase you, for good?",
-    h("p", {}, "Your name and all that you wrote are deleted, and every device is signed out. Your moves stay in their matches, with no name. This cannot be undone."),
-    { confirm: "Erase me", danger: true, work: erase }));
+  onPress($("#sign-out"), () =>
+    ask(
+      "Sign out?",
+      h("p", {}, "To come back as this player you will need a code, from another of your devices or from the admin."),
+      { confirm: "Sign out", work: signOut },
+    ),
+  );
+  onPress($("#erase"), () =>
+    ask(
+      "Erase you, for good?",
+      h(
+        "p",
+        {},
+        "Your name and all that you wrote are deleted, and every device is signed out. Your moves stay in their matches, with no name. This cannot be undone.",
+      ),
+      { confirm: "Erase me", danger: true, work: erase },
+    ),
+  );
 }

@@ -1,36 +1,64 @@
-import { get, withQuery } from "../api.js";
-import { $, data, fill, h } from "../dom.js";
+import { get } from "../api.js";
+import { $, $$, fill, h } from "../dom.js";
 import { poll } from "../feed.js";
-import { leadersTable } from "../leaders.js";
+import { leaderboardTable } from "../leaderboard-table.js";
 import { whenChanged } from "../lobby.js";
+import { pageData } from "../page-data.js";
+import { withQuery } from "../query.js";
 import { busy } from "../ui.js";
 
-const bots = Object.assign($("#bots"), { checked: new URLSearchParams(location.search).has("bots") });
-let pages = 1, asked = 0;
+const { game } = pageData("leaderboard");
+const bots = Object.assign($("input#bots"), { checked: new URLSearchParams(location.search).has("bots") });
+let pages = 1;
+let latestRequest = 0;
 
-const draw = whenChanged(({ entries, recomputing, withBots }) => fill($("#leaders"),
-  recomputing && h("p", { class: "notice warn" }, "A corrected result is being worked in."),
-  entries.length ? leadersTable(entries) : h("p", { class: "muted" }, withBots ? "No rated match has ended yet." : "No person is rated yet. Finish a match to be the first, or show the bots.")));
+/** @type {(board: { entries: LeaderboardEntry[], recomputing: boolean, withBots: boolean }) => void} */
+const draw = whenChanged(({ entries, recomputing, withBots }) =>
+  fill(
+    $("#leaders"),
+    recomputing && h("p", { class: "notice warn" }, "A corrected result is being worked in."),
+    entries.length
+      ? leaderboardTable(entries)
+      : h(
+          "p",
+          { class: "muted" },
+          withBots
+            ? "No rated match has ended yet."
+            : "No person is rated yet. Finish a match to be the first, or show the bots.",
+        ),
+  ),
+);
 
 async function refresh() {
-  const mine = ++asked, entries = [], withBots = bots.checked;
+  const thisRequest = ++latestRequest;
+  const entries = [];
+  const withBots = bots.checked;
+  /** @type {Leaderboard | undefined} */
   let page;
   for (let read = 0; read < pages && page?.next !== null; read++) {
-    page = await get(withQuery(`/v1/leaderboards/${data.game}`, { bots: withBots, limit: 50, cursor: page?.next }));
+    page = await get(withQuery(`/v1/leaderboards/${game}`, { bots: withBots, limit: 50, cursor: page?.next }));
     entries.push(...page.entries);
   }
-  if (mine !== asked) return;
+  if (!page || thisRequest !== latestRequest) return;
   draw({ entries, recomputing: page.recomputing, withBots });
   $("#more").hidden = !page.next;
 }
 
-function rememberSwitch() {
+function putSwitchInAddress() {
   const search = bots.checked ? "?bots" : "";
   history.replaceState(null, "", location.pathname + search);
-  for (const tab of document.querySelectorAll(".tabs a")) tab.search = search;
+  for (const tab of $$(".tabs a")) tab.search = search;
 }
 
-bots.addEventListener("change", () => (rememberSwitch(), refresh()));
-$("#more").addEventListener("click", () => busy($("#more"), () => (pages++, refresh())));
-rememberSwitch();
+bots.addEventListener("change", () => {
+  putSwitchInAddress();
+  refresh();
+});
+$("#more").addEventListener("click", () =>
+  busy($("#more"), () => {
+    pages++;
+    return refresh();
+  }),
+);
+putSwitchInAddress();
 poll(refresh, 5000);

@@ -1,31 +1,40 @@
 // A match on a transparent page, for a streaming program to lay over its picture.
 import { mountBoard } from "../boards/index.js";
-import { $, data, fill } from "../dom.js";
+import { $, fill } from "../dom.js";
 import { runClocks } from "../match/clocks.js";
-import { gist, sentence } from "../match/log.js";
+import { captionEvent } from "../match/events.js";
+import { sentence } from "../match/log.js";
 import { createPlayback } from "../match/playback.js";
 import { drawPlayers } from "../match/players.js";
-import { standing } from "../words.js";
+import { pageData } from "../page-data.js";
+import { statusText } from "../words.js";
 
+const data = pageData("match");
 let newest = data.match;
 const board = await mountBoard($("#board"), newest, { options: data.options });
 const tick = runClocks(() => newest);
 
+/** @param {Match} match */
 function show(match) {
   board.show(match, { events: data.events });
   drawPlayers($("#players"), match, board, { links: false });
-  fill($("#headline"), standing(match));
+  fill($("#headline"), statusText(match));
   tick();
+  showCaption(captionEvent(data.events));
 }
 
-const tell = (event) => fill($("#caption"), sentence(event));
+/** @param {MatchEvent} event */
+function showCaption(event) {
+  fill($("#caption"), sentence(event));
+}
 
 createPlayback(newest, data.events, {
-  arrived: (match) => (newest = match),
-  play: board.animate,
+  arrived(match) {
+    newest = match;
+  },
+  animate: board.animate,
   whileHidden: () => true,
-  tell,
-  show: (match) => (show(match), tell(gist(data.events))),
+  log: showCaption,
+  show,
 });
 show(newest);
-tell(gist(data.events));

@@ -1,48 +1,66 @@
 import { post } from "../api.js";
-import { $, data, fill, h } from "../dom.js";
+import { $, $$, fill, find, h, targetOf } from "../dom.js";
 import { showOpenSeats, showOwnMatches } from "../lobby.js";
 import { startMatch } from "../match/joining.js";
+import { pageData } from "../page-data.js";
 import { onSubmit } from "../ui.js";
 
-const form = $("#new-match");
+const form = $("form#new-match");
 
 function fitToGame() {
-  const { value: game, dataset: { least, most } } = $("[name=game]:checked", form);
-  const counts = Array.from({ length: most - least + 1 }, (_, n) => Number(least) + n);
-  const before = Number($("[name=seats]:checked", form)?.value), chosen = counts.includes(before) ? before : counts[0];
-  fill($("#seats .choices"), counts.map((value) => h("label", {}, h("input", { type: "radio", name: "seats", value, checked: value === chosen }), value)));
-  for (const part of form.querySelectorAll("[data-game]")) part.hidden = part.disabled = part.dataset.game !== game;
+  const { value: game, dataset } = $("input[name=game]:checked", form);
+  const [least, most] = [Number(dataset.least), Number(dataset.most)];
+  const counts = Array.from({ length: most - least + 1 }, (_, n) => least + n);
+  const before = Number(find("input[name=seats]:checked", form)?.value);
+  const chosen = counts.includes(before) ? before : counts[0];
+  fill(
+    $("#seats .choices"),
+    counts.map((value) =>
+      h("label", {}, h("input", { type: "radio", name: "seats", value, checked: value === chosen }), value),
+    ),
+  );
+  for (const part of $$("fieldset[data-game]", form)) part.hidden = part.disabled = part.dataset.game !== game;
 }
 
-const fitToOpponents = () => ($("#level").hidden = form.elements.against.value !== "bots");
+/** @param {string} name */
+const radios = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(name));
 
-async function optionsIn(fields) {
+function fitToOpponents() {
+  $("#level").hidden = radios("against").value !== "bots";
+}
+
+/** @param {Record<string, string>} fields @param {FormDataEntryValue | null} board */
+async function optionsIn(fields, board) {
   return {
     ...(fields.max_rounds && { max_rounds: Number(fields.max_rounds) }),
     ...(fields.own_dice && { move_any_die: false }),
     ...(fields.quick_setup && { quick_setup: true }),
-    ...(fields.board?.name && { board: await post("/play/board", fields.board, { type: "application/octet-stream" }) }),
+    ...(board instanceof File &&
+      board.name && { board: await post("/play/board", board, { type: "application/octet-stream" }) }),
   };
 }
 
-onSubmit(form, async (fields) => {
+onSubmit(form, async (fields, data) => {
   const [move, bank, increment] = fields.clock.split(" ").map(Number);
-  await startMatch({
-    game: fields.game,
-    seats: Number(fields.seats),
-    options: await optionsIn(fields),
-    private: Boolean(fields.private),
-    rated: Boolean(fields.rated),
-    spectator_delay_seconds: Number(fields.delay),
-    clock: fields.clock ? { move_seconds: move, bank_seconds: bank, increment_seconds: increment } : null,
-  }, fields.against === "bots" && fields.level);
+  await startMatch(
+    {
+      game: fields.game,
+      seats: Number(fields.seats),
+      options: await optionsIn(fields, data.get("board")),
+      private: Boolean(fields.private),
+      rated: Boolean(fields.rated),
+      spectator_delay_seconds: Number(fields.delay),
+      clock: fields.clock ? { move_seconds: move, bank_seconds: bank, increment_seconds: increment } : null,
+    },
+    fields.against === "bots" && fields.level,
+  );
 });
 
 for (const [name, value] of new URLSearchParams(location.search)) {
-  if (name === "game" || name === "against") form.elements[name].value = value;
+  if (name === "game" || name === "against") radios(name).value = value;
 }
-form.addEventListener("change", ({ target }) => (target.name === "game" ? fitToGame() : fitToOpponents()));
+form.addEventListener("change", (event) => (targetOf(event).matches("[name=game]") ? fitToGame() : fitToOpponents()));
 fitToGame();
 fitToOpponents();
-showOwnMatches($("#own"), data.own);
+showOwnMatches($("#own"), pageData("lobby").own);
 showOpenSeats($("#open"), "Nobody is waiting for an opponent just now.");

@@ -1,15 +1,37 @@
 // Puts each picture under the heading of the rules that it shows.
 import { mountBoard } from "../boards/index.js";
-import { data, h } from "../dom.js";
+import { $$, h } from "../dom.js";
+import { pageData } from "../page-data.js";
+import { required } from "../required.js";
 
-const headings = [...document.querySelectorAll("article h2")];
+const headings = $$("article h2");
 
-for (const { game, section, caption, options, positions } of data.figures) {
+/**
+ * A figure has no match behind it. A board that only shows a position reads no more of one than this.
+ * @param {Partial<Match>} parts
+ */
+const asMatch = (parts) => /** @type {Match} */ (parts);
+
+for (const { game, section, caption, options, positions } of pageData("rules").figures) {
   const surfaces = positions.map(() => h("div"));
-  const [board] = await Promise.all(positions.map((position, index) =>
-    mountBoard(surfaces[index], { game, position, names: [], to_act: [] }, { options, stage: false })));
-  const pictures = surfaces.map((surface, index) => h("div", {}, surfaces.length > 1 && h("p", { class: "eyebrow" }, index ? "After" : "Before"), surface));
+  const [board] = await Promise.all(
+    positions.map((position, index) =>
+      mountBoard(surfaces[index], asMatch({ game, position, names: [], to_act: [] }), { options, tray: false }),
+    ),
+  );
+  const pictures = surfaces.map((surface, index) =>
+    h("div", {}, surfaces.length > 1 && h("p", { class: "eyebrow" }, index ? "After" : "Before"), surface),
+  );
   const legend = surfaces.length === 1 && board.legend && h("p", { class: "row legend" }, board.legend());
-  const figure = h("figure", { "data-game": game }, h("div", { class: "pictures" }, pictures), legend, h("figcaption", { class: "hint" }, caption));
-  headings.find((heading) => heading.textContent === section).after(figure);
+  const figure = h(
+    "figure",
+    { "data-game": game },
+    h("div", { class: "pictures" }, pictures),
+    legend,
+    h("figcaption", { class: "hint" }, caption),
+  );
+  required(
+    headings.find((heading) => heading.textContent === section),
+    `the heading ${section}`,
+  ).after(figure);
 }

@@ -1,61 +1,87 @@
 // The form that creates a tournament, and that changes its settings.
-import { Problem, call, ensurePlayer, post } from "../api.js";
-import { $, data } from "../dom.js";
-import { handle, send } from "../live/forms.js";
+import { call, ensurePlayer, post } from "../api.js";
+import { $, $$, dataOf, find, targetOf } from "../dom.js";
+import { handle } from "../live/forms.js";
 import { refresh } from "../live/refresh.js";
+import { pageData } from "../page-data.js";
 import { toast } from "../ui.js";
+import { parsePoints } from "./parsing.js";
 
-const form = $("#choices");
-const all = (selector, within = form) => [...within.querySelectorAll(selector)];
-const field = (name, within = form) => $(`[name="${name}"]:enabled:is(:not([type=radio]), :checked)`, within);
+const data = pageData("tournamentSettings");
+const form = $("form#choices");
+
+/** @param {string} name @param {HTMLElement} [within] */
+const field = (name, within = form) =>
+  /** @type {HTMLInputElement | null} */ (find(`[name="${name}"]:enabled:is(:not([type=radio]), :checked)`, within));
+/** @param {string} name @param {HTMLElement} [within] */
 const text = (name, within) => field(name, within)?.value ?? "";
+/** @param {string} name */
 const ticked = (name) => field(name)?.checked ?? false;
-const number = (name, within, scale = 1) => (text(name, within) === "" ? null : text(name, within) * scale);
+/** @param {string} name @param {HTMLElement} [within] @param {number} [scale] */
+const number = (name, within, scale = 1) => (text(name, within) === "" ? null : Number(text(name, within)) * scale);
+/** @param {string} name */
 const minutes = (name) => number(name, form, 60);
+
+/** The fewest and most seats of the chosen online game, or null for a game that is played at tables. */
+function seatLimits() {
+  if (text("play") !== "online") return null;
+  const { least, most } = $("[name=installed] :checked", form).dataset;
+  return { least: Number(least), most: Number(most) };
+}
 
 /** Shows the parts that the choices so far call for. A hidden part is disabled, so it is neither checked nor read. */
 function arrange() {
-  const game = text("play") === "online" && $("[name=installed] :checked", form).dataset;
-  for (const pairs of all("option[value=double-elimination]")) {
-    pairs.disabled = Boolean(game) && game.least > 2;
-    if (pairs.disabled && pairs.selected) pairs.parentElement.value = "elimination";
+  const seats = seatLimits();
+  for (const pairs of $$("option[value=double-elimination]", form)) {
+    pairs.disabled = seats !== null && seats.least > 2;
+    const format = pairs.closest("select");
+    if (format && pairs.disabled && pairs.selected) format.value = "elimination";
   }
-  for (const part of all("[data-when]")) {
-    const [name, ...values] = part.dataset.when.split(" ");
+  for (const part of $$("fieldset[data-when]", form)) {
+    const [name, ...values] = dataOf(part, "when").split(" ");
     part.hidden = part.disabled = !values.includes(text(name, part.closest(".phase") ?? form));
   }
-  for (const size of all("[name=table_size]")) {
-    for (const option of size.options) option.disabled = Boolean(game) && (+option.value < game.least || +option.value > game.most);
-    if (size.selectedOptions[0].disabled) size.value = game.most;
+  for (const size of $$("select[name=table_size]", form)) {
+    for (const option of size.options)
+      option.disabled = seats !== null && (+option.value < seats.least || +option.value > seats.most);
+    if (seats && size.selectedOptions[0].disabled) size.value = String(seats.most);
   }
-  const largest = Math.max(...all("[name=table_size]:enabled").map((size) => size.value), 2);
-  for (const row of all("[data-size]")) {
-    row.hidden = row.dataset.size > largest;
-    // Pairs score differently from the odd table of two among larger ones.
+  const largest = Math.max(...$$("select[name=table_size]:enabled", form).map((size) => Number(size.value)), 2);
+  for (const row of $$("[data-size]", form)) {
+    const size = Number(row.dataset.size);
+    row.hidden = size > largest;
+    // The usual points at a table of two depend on whether the other tables are larger.
     const box = $("input", row);
-    const full = Math.max(stageIn($(".phase", form)).table_size, row.dataset.size);
-    box.placeholder = JSON.parse(box.dataset.usual)[full].join(" ");
+    const full = Math.max(stageIn($(".phase", form)).table_size, size);
+    box.placeholder = JSON.parse(dataOf(box, "usual"))[full].join(" ");
   }
 }
 
+/** @param {HTMLElement} within */
 function stageIn(within) {
   const format = text("format", within);
-  return { format, table_size: number("table_size", within) ?? 2, rounds: number("rounds", within), advance: number("advance", within) ?? 1 };
+  return {
+    format,
+    table_size: number("table_size", within) ?? 2,
+    rounds: number("rounds", within),
+    advance: number("advance", within) ?? 1,
+  };
 }
 
 function pointsByPlace() {
-  const rows = all("[data-size]:not([hidden]) input").filter(({ value }) => value.trim());
-  const numbers = ({ value }) => value.trim().split(/,\s+|[\s;]+/).flatMap((word) => (word.split(",").length > 2 ? word.split(",") : word));
-  const points = rows.map((row) => [row.closest("[data-size]").dataset.size, numbers(row).map((word) => Number(word.replace(",", ".")))]);
-  const unclear = points.find(([, row]) => row.some(Number.isNaN));
-  if (unclear) throw new Problem(400, { detail: `Give the points at a table of ${unclear[0]} as numbers with spaces between them.` });
+  const points = $$("[data-size]:not([hidden])", form)
+    .map((row) => [dataOf(row, "size"), $("input", row).value])
+    .filter(([, typed]) => typed.trim())
+    .map(([size, typed]) => [size, parsePoints(typed, size)]);
   return points.length ? Object.fromEntries(points) : null;
 }
 
+/** @param {Fields} [board] */
 function onlineChoices(board) {
   const sameGame = text("installed") === form.dataset.game;
+  /** @type {Fields} */
   const options = { ...(sameGame && data.options), max_rounds: number("max_rounds") };
-  for (const box of all("[data-option]:enabled")) options[box.name] = box.checked;
+  for (const box of $$("input[data-option]:enabled", form)) options[box.name] = box.checked;
   if (ticked("usual_board")) delete options.board;
   if (board) options.board = board;
   return {
@@ -73,6 +99,7 @@ function onlineChoices(board) {
   };
 }
 
+/** @param {Fields} [board] @returns {Fields} */
 function choices(board) {
   const online = text("play") === "online";
   return {
@@ -80,13 +107,19 @@ function choices(board) {
     play: text("play"),
     game: text(online ? "installed" : "game"),
     ...stageIn($(".phase", form)),
-    later_stages: all("#later-stages .phase").map((stage) => ({ cut: number("cut", stage), ...stageIn(stage) })),
+    later_stages: $$("#later-stages .phase", form).map((stage) => ({ cut: number("cut", stage), ...stageIn(stage) })),
     min_table_size: number("min_table_size"),
     points: pointsByPlace(),
     bye_points: number("bye_points"),
     missed_points: number("missed_points") ?? 0,
     forfeit_points: number("forfeit_points") ?? 0,
-    tiebreaks: [...new Set(all("[name=tiebreak]").map(({ value }) => value).filter(Boolean))],
+    tiebreaks: [
+      ...new Set(
+        $$("select[name=tiebreak]", form)
+          .map(({ value }) => value)
+          .filter(Boolean),
+      ),
+    ],
     check_in: ticked("check_in"),
     max_entrants: number("max_entrants"),
     signups_open: ticked("signups_open"),
@@ -99,7 +132,7 @@ function choices(board) {
 }
 
 async function chosenBoard() {
-  const file = field("board")?.files[0];
+  const file = field("board")?.files?.[0];
   return file && post("/play/board", file, { type: "application/octet-stream" });
 }
 
@@ -107,43 +140,47 @@ async function create() {
   await ensurePlayer(text("director"));
   const { id } = await post("/v1/tournaments", { ...choices(await chosenBoard()), seed: text("seed") || null });
   location.assign(`/tournaments/${id}/desk`);
-  return new Promise(() => {}); // The form stays busy until the page has gone, so a second press makes no twin.
+  return new Promise(() => {}); // The form stays busy until the page has gone, so a second press creates no second one.
 }
 
+/** @type {Fields} */
 let saved;
 
-/** Only what was changed here is sent, so another director's changes stand. */
-async function change() {
+/**
+ * Only what was changed here is sent, so another director's changes stand.
+ * @param {string} id
+ */
+async function change(id) {
   const wanted = choices(await chosenBoard());
-  const differing = Object.entries(wanted).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(saved[name]));
-  ({ options: data.options } = await call("PATCH", `/v1/tournaments/${data.id}`, Object.fromEntries(differing)));
-  if (field("board")) field("board").value = "";
+  const differing = Object.entries(wanted).filter(
+    ([name, value]) => JSON.stringify(value) !== JSON.stringify(saved[name]),
+  );
+  data.options = (await call("PATCH", `/v1/tournaments/${id}`, Object.fromEntries(differing))).options;
+  const boardFile = field("board");
+  if (boardFile) boardFile.value = "";
   saved = choices();
   toast("Saved.");
   await refresh();
 }
 
-handle("choices", async () => (await (data.id ? change() : create()), false));
-
-handle("staff", (appointment) => {
-  const given = $("[name=player]", appointment).value.trim();
-  return send(appointment, { player: given.match(/\bp_\w+/)?.[0] ?? given, role: $("[name=role]", appointment).value });
+handle("choices", async () => {
+  await (data.id ? change(data.id) : create());
+  return false;
 });
 
-if (form) {
-  form.addEventListener("change", arrange);
-  form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
-  form.addEventListener("click", ({ target }) => {
-    if (target.id === "add-stage") {
-      $("#later-stages").append($("#stage").content.cloneNode(true));
-      $("#later-stages .phase:last-child [name=cut]").focus();
-    } else if (target.matches("[data-removes]")) {
-      target.closest(".phase").remove();
-      $("#add-stage").focus();
-    }
-    arrange();
-  });
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+form.addEventListener("change", arrange);
+form.addEventListener("invalid", (event) => targetOf(event).closest("details")?.setAttribute("open", ""), true);
+form.addEventListener("click", (event) => {
+  const target = targetOf(event);
+  if (target.id === "add-stage") {
+    $("#later-stages").append($("template#stage").content.cloneNode(true));
+    $("#later-stages .phase:last-child [name=cut]").focus();
+  } else if (target.matches("[data-removes]")) {
+    target.closest(".phase")?.remove();
+    $("#add-stage").focus();
+  }
   arrange();
-  saved = choices();
-}
+});
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+arrange();
+saved = choices();

@@ -1,13 +1,22 @@
-// Results and reports are written down before they are sent, so that closing the page while offline loses none.
-import { Problem, call, randomHex, session } from "../api.js";
-import { data, h } from "../dom.js";
+// Results and reports are stored before they are sent, so that closing the page while offline loses none.
+import { call } from "../api.js";
+import { h } from "../dom.js";
+import { pageData, session } from "../page-data.js";
+import { Problem } from "../problem.js";
+import { randomHex } from "../random.js";
 import { inPlainWords } from "../refusals.js";
 import { ask, toast } from "../ui.js";
 
-const prefix = `turnlog-unsent:${data.id}:${session.player?.id}:`;
+/** @typedef {{ method: string, path: string, body: Fields, words: string, key: string }} Unsent */
 
-/** With storage full or turned off, a result still waits for as long as the page is open. */
-function stored(use) {
+const prefix = `turnlog-unsent:${pageData("tournament").id}:${session.player?.id}:`;
+
+/**
+ * With storage full or turned off, a result still waits for as long as the page is open.
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+function withStorage(use) {
   try {
     return use(localStorage);
   } catch {
@@ -15,20 +24,30 @@ function stored(use) {
   }
 }
 
+/** @param {Unsent} unsent */
 const deliver = ({ method, path, body, key }) => call(method, path, body, { key });
-const forget = ({ path }) => stored((storage) => storage.removeItem(prefix + path));
+/** @param {Unsent} unsent */
+const forget = ({ path }) => withStorage((storage) => storage.removeItem(prefix + path));
 
-/** `words` say what was typed, for somebody who learns only on a later visit that it was refused. */
-export function sendSurely(method, path, body, words) {
+/**
+ * `words` say what was typed, for somebody who learns only on a later visit that it was refused.
+ * @param {string} method
+ * @param {string} path
+ * @param {Fields} body
+ * @param {string} words
+ */
+export function storeAndSend(method, path, body, words) {
   const unsent = { method, path, body, words, key: randomHex() };
-  stored((storage) => storage.setItem(prefix + path, JSON.stringify(unsent)));
+  withStorage((storage) => storage.setItem(prefix + path, JSON.stringify(unsent)));
   return deliver(unsent).finally(() => forget(unsent));
 }
 
-export async function sendLeftOvers() {
+/** Sends what an earlier visit stored and did not get an answer to. */
+export async function sendStored() {
+  /** @param {Storage} storage */
   const own = (storage) => Object.entries(storage).filter(([name]) => name.startsWith(prefix));
   const refused = [];
-  for (const unsent of stored((storage) => own(storage).map(([, text]) => JSON.parse(text))) ?? []) {
+  for (const unsent of withStorage((storage) => own(storage).map(([, text]) => JSON.parse(text))) ?? []) {
     try {
       await deliver(unsent);
       forget(unsent);

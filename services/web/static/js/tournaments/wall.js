@@ -1,28 +1,37 @@
 // Every table of the round, drawn from the tournament's one feed.
 import { get } from "../api.js";
 import { matchTile } from "../boards/tile.js";
-import { fill } from "../dom.js";
-import { onEachDrawing } from "../live/refresh.js";
+import { $$, dataOf, fill } from "../dom.js";
+import { onEachRefresh } from "../live/refresh.js";
+import { required } from "../required.js";
 import "./page.js";
 
-/** For each place on the wall: the newest view of its match, and its tile once that is ready. */
+/**
+ * For each place on the wall: the newest view of its match, and its tile.
+ * @type {WeakMap<HTMLElement, { match?: Match, tile?: ReturnType<typeof matchTile> }>}
+ */
 const shown = new WeakMap();
-const places = () => [...document.querySelectorAll("[data-match]")];
+const places = () => $$("[data-match]");
 
+/** @param {HTMLElement} place @param {Match} match */
 async function show(place, match) {
-  const state = shown.get(place);
+  const state = required(shown.get(place), "the place's state");
   if (state.match && state.match.version >= match.version) return;
   // An entrant who has not sat down yet has no name in the match, and one who has may go by another.
-  const names = JSON.parse(place.dataset.names);
+  const names = JSON.parse(dataOf(place, "names"));
   state.match = { ...match, names };
-  state.tile ??= matchTile(state.match, { title: place.dataset.title, names }).then((tile) => (fill(place, tile.element), tile));
+  state.tile ??= matchTile(state.match, { title: place.dataset.title, names }).then((tile) => {
+    fill(place, tile.element);
+    return tile;
+  });
   (await state.tile).show(state.match);
-  place.dataset.version = state.match.version;
+  place.dataset.version = String(state.match.version);
 }
 
-const load = async (place) => show(place, await get(`/v1/matches/${place.dataset.match}`));
+/** @param {HTMLElement} place */
+const load = async (place) => show(place, await get(`/v1/matches/${dataOf(place, "match")}`));
 
-onEachDrawing(() => {
+onEachRefresh(() => {
   for (const place of places().filter((each) => !shown.has(each))) {
     shown.set(place, {});
     load(place);

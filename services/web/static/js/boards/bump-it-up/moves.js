@@ -1,103 +1,231 @@
 // Lays the legal actions over the board as buttons. A spawn takes one press; a die or a card is picked first.
-import { fill, h } from "../../dom.js";
-import { arrowIcon, ghost, plusIcon, spinIcon, squareName } from "./art.js";
+import { $$, fill, find, h, targetOf } from "../../dom.js";
+import { required } from "../../required.js";
+import { arrowIcon, plusIcon, previewMarker, spinIcon, squareName } from "./art.js";
+
+/** @typedef {Exclude<Bump.Action, { type: "spawn" }>} Directed An action that needs a direction. */
 
 const STEPS = { north: [-1, 0], east: [0, 1], south: [1, 0], west: [0, -1] };
+/** @type {Record<string, Bump.Direction>} */
 const KEYS = { ArrowUp: "north", ArrowRight: "east", ArrowDown: "south", ArrowLeft: "west" };
 
+/**
+ * Names the square, die or card that an action is about. Actions with the same subject share a button.
+ * @param {Bump.Action} action
+ */
 const subjectOf = (action) =>
-  action.type === "rotate" ? `card ${action.card_row} ${action.card_col}` : `${action.type} ${action.row} ${action.col}`;
+  action.type === "rotate"
+    ? `card ${action.card_row} ${action.card_col}`
+    : `${action.type} ${action.row} ${action.col}`;
 
-export function createMoves(frame, ghosts, { controls, onAction, previews }) {
-  const layer = h("div", { class: "moves", role: "group", "aria-label": "Your moves", onkeydown, onclick: (event) => event.target === layer && pick(null) });
-  let match = null, picked = null;
+/**
+ * The nearest of the places that lie in a direction from `here`. Being off to the side counts double.
+ * @template {{ row: number, col: number }} Place
+ * @param {Place[]} places
+ * @param {{ row: number, col: number }} here
+ * @param {Bump.Direction} direction
+ * @returns {Place | undefined}
+ */
+export function nearest(places, here, direction) {
+  const [down, across] = STEPS[direction];
+  /** @param {Place} place */
+  const distance = ({ row, col }) => {
+    const [rows, cols] = [row - here.row, col - here.col];
+    const ahead = rows * down + cols * across;
+    return ahead > 0 ? ahead + 2 * Math.abs(rows * across + cols * down) : Infinity;
+  };
+  return places.filter((place) => distance(place) < Infinity).sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** @param {HTMLElement} button */
+const placeOf = (button) => ({ button, row: Number(button.dataset.row), col: Number(button.dataset.col) });
+
+/** @param {HTMLElement} frame @param {SVGElement} previewLayer @param {PlaySettings<Bump.Game>} play */
+export function createMoves(frame, previewLayer, { controls, onAction, previews }) {
+  const layer = h("div", { class: "moves", role: "group", "aria-label": "Your moves" });
+  layer.addEventListener("keydown", onkeydown);
+  layer.addEventListener("click", (event) => event.target === layer && pick(null));
+  /** @type {Match<Bump.Game> | null} */
+  let match = null;
+  /** @type {string | null} */
+  let picked = null;
+  const position = () => required(match, "the match on offer").position;
   frame.append(layer);
 
-  /** `row` and `col` are those of the button's centre, in squares. */
-  function spot(kind, [row, col], attributes, content) {
-    const { squares } = match.position;
-    const button = h("button", { type: "button", class: kind, title: attributes["aria-label"], ...attributes }, content);
+  /**
+   * `row` and `col` are those of the button's centre, in squares.
+   * @param {string} kind
+   * @param {Point} centre
+   * @param {Attributes} attributes
+   * @param {Child} [content]
+   */
+  function placeButton(kind, [row, col], attributes, content) {
+    const { squares } = position();
+    const button = h(
+      "button",
+      { type: "button", class: kind, title: attributes["aria-label"], ...attributes },
+      content,
+    );
     Object.assign(button.dataset, { row, col });
-    Object.assign(button.style, { top: `${(100 * (row + 0.5)) / squares.length}%`, left: `${(100 * (col + 0.5)) / squares[0].length}%` });
+    Object.assign(button.style, {
+      top: `${(100 * (row + 0.5)) / squares.length}%`,
+      left: `${(100 * (col + 0.5)) / squares[0].length}%`,
+    });
     layer.style.setProperty("--square", `${100 / squares[0].length}%`);
     return button;
   }
 
+  /** @param {Bump.Action} action */
   function subjectButton(action) {
-    const { position } = match, subject = subjectOf(action), square = [action.row, action.col];
+    const subject = subjectOf(action);
     if (action.type === "spawn") {
-      return spot("spawn", square, { "aria-label": `Spawn on ${squareName(square)}`, onclick: () => onAction(action) }, plusIcon());
+      const square = [action.row, action.col];
+      return placeButton(
+        "spawn",
+        square,
+        { "aria-label": `Spawn on ${squareName(square)}`, onclick: () => onAction(action) },
+        plusIcon(),
+      );
     }
-    const toggle = { "data-subject": subject, "aria-pressed": String(picked === subject), onclick: () => pick(picked === subject ? null : subject) };
+    const toggle = {
+      "data-subject": subject,
+      "aria-pressed": String(picked === subject),
+      onclick: () => pick(picked === subject ? null : subject),
+    };
     if (action.type === "rotate") {
       const corner = [2 * action.card_row, 2 * action.card_col];
-      return spot("hub", corner.map((n) => n + 0.5), { "aria-label": `Rotate the card at ${squareName(corner)}`, ...toggle }, spinIcon("clockwise"));
+      return placeButton(
+        "pick-card",
+        corner.map((n) => n + 0.5),
+        { "aria-label": `Rotate the card at ${squareName(corner)}`, ...toggle },
+        spinIcon("clockwise"),
+      );
     }
-    const { seat, level } = position.dice.find(({ row, col }) => row === action.row && col === action.col);
-    return spot("grab", square, { "aria-label": `Move the ${position.colours[seat]} ${level} on ${squareName(square)}`, ...toggle });
+    const { dice, colours } = position();
+    const square = [action.row, action.col];
+    const { seat, level } = required(
+      dice.find(({ row, col }) => row === action.row && col === action.col),
+      `a die on ${squareName(square)}`,
+    );
+    return placeButton("pick-die", square, {
+      "aria-label": `Move the ${colours[seat]} ${level} on ${squareName(square)}`,
+      ...toggle,
+    });
   }
 
+  /** @param {Directed} action */
   function directionButton(action) {
     const attributes = { "data-direction": action.direction, onclick: () => onAction(action) };
     if (action.type === "move") {
       const [down, across] = STEPS[action.direction];
       const square = [action.row + down, action.col + across];
-      return spot("target", square, { "aria-label": `Go ${action.direction} to ${squareName(square)}`, ...attributes }, arrowIcon(action.direction));
+      return placeButton(
+        "target",
+        square,
+        { "aria-label": `Go ${action.direction} to ${squareName(square)}`, ...attributes },
+        arrowIcon(action.direction),
+      );
     }
     const place = [2 * action.card_row + 0.5, 2 * action.card_col + (action.direction === "clockwise" ? 1.12 : -0.12)];
-    return spot("spin", place, { "aria-label": `Turn it ${action.direction}`, ...attributes }, spinIcon(action.direction));
+    return placeButton(
+      "spin",
+      place,
+      { "aria-label": `Turn it ${action.direction}`, ...attributes },
+      spinIcon(action.direction),
+    );
   }
 
-  /** A die's two ways cross only where it stands, so both can show at once, and a finger needs no hover. */
+  /**
+   * Shows every direction's outcome at once, since a touch screen has no hover. They do not overlap.
+   * @param {Directed[]} actions
+   */
   async function preview(actions) {
     const [asked, subject] = [match, picked];
-    const foreseen = await Promise.all(actions.map(previews));
-    if (match !== asked || picked !== subject || foreseen.includes(null)) return;
-    const shifts = foreseen.flatMap(([{ data }]) => (data.die ? [data.die, ...data.pushed] : []));
-    fill(ghosts, shifts.map((shift) => ghost(shift, match.position.colours[shift.seat])));
-    fill(controls, h("ul", { class: "foreseen", role: "status" }, actions.map((action, index) =>
-      h("li", {}, action.type === "move" ? arrowIcon(action.direction) : spinIcon(action.direction), foreseen[index][0].text))));
+    const answers = await Promise.all(actions.map(previews));
+    const outcomes = answers.flatMap((events) => events?.[0] ?? []);
+    if (match !== asked || picked !== subject || outcomes.length < actions.length) return;
+    const shifts = outcomes.flatMap(({ type, data }) => (type === "die-moved" ? [data.die, ...data.pushed] : []));
+    fill(
+      previewLayer,
+      shifts.map((shift) => previewMarker(shift, position().colours[shift.seat])),
+    );
+    fill(
+      controls,
+      h(
+        "ul",
+        { class: "outcomes", role: "status" },
+        actions.map((action, index) =>
+          h(
+            "li",
+            {},
+            action.type === "move" ? arrowIcon(action.direction) : spinIcon(action.direction),
+            outcomes[index].text,
+          ),
+        ),
+      ),
+    );
   }
 
   function draw() {
-    fill(ghosts);
-    if (!match) return fill(layer), fill(controls);
+    fill(previewLayer);
+    if (!match) {
+      fill(layer);
+      fill(controls);
+      return;
+    }
     const subjects = new Map(match.legal.map((action) => [subjectOf(action), action]));
-    const chosen = match.legal.filter((action) => subjectOf(action) === picked);
+    const chosen = match.legal
+      .filter((action) => action.type !== "spawn")
+      .filter((action) => subjectOf(action) === picked);
     const directions = chosen.map(directionButton);
-    const covered = ({ dataset }) => directions.some((button) => button.dataset.row === dataset.row && button.dataset.col === dataset.col);
+    /** @param {HTMLElement} button */
+    const covered = ({ dataset }) =>
+      directions.some((button) => button.dataset.row === dataset.row && button.dataset.col === dataset.col);
     const others = [...subjects].filter(([subject, { type }]) => !picked || subject === picked || type === "move");
     const buttons = others.map(([, action]) => subjectButton(action)).filter((button) => !covered(button));
-    fill(layer, buttons.flatMap((button) => (picked && button.dataset.subject === picked ? [button, directions] : [button])));
-    fill(controls, h("p", { class: "hint" }, picked ? "Choose a direction." : "Press a plus to bring in a die, a die to move it, or a card's middle to rotate it."));
+    fill(
+      layer,
+      buttons.flatMap((button) => (picked && button.dataset.subject === picked ? [button, directions] : [button])),
+    );
+    fill(
+      controls,
+      h(
+        "p",
+        { class: "hint" },
+        picked
+          ? "Choose a direction."
+          : "Press a plus to bring in a die, a die to move it, or a card's middle to rotate it.",
+      ),
+    );
     if (picked) preview(chosen);
   }
 
+  /** @param {string | null} subject */
   function pick(subject) {
     const focus = subject ? "[data-direction]" : `[data-subject="${picked}"]`;
     picked = subject;
     draw();
-    layer.querySelector(focus)?.focus({ preventScroll: true });
+    find(focus, layer)?.focus({ preventScroll: true });
   }
 
-  /** Arrow keys move a die that is picked, and otherwise go to the nearest button that way. */
+  /**
+   * Arrow keys move a die that is picked, and otherwise go to the nearest button that way.
+   * @param {KeyboardEvent} event
+   */
   function onkeydown(event) {
     if (event.key === "Escape") return pick(null);
     const direction = KEYS[event.key];
     if (!direction) return;
     event.preventDefault();
-    if (picked?.startsWith("move")) return event.repeat || layer.querySelector(`[data-direction="${direction}"]`)?.click();
-    const [down, across] = STEPS[direction], here = event.target.dataset;
-    const reach = ({ dataset }) => {
-      const [rows, cols] = [dataset.row - here.row, dataset.col - here.col];
-      const ahead = rows * down + cols * across;
-      return ahead > 0 ? ahead + 2 * Math.abs(rows * across + cols * down) : Infinity;
-    };
-    [...layer.children].filter((button) => reach(button) < Infinity).sort((a, b) => reach(a) - reach(b))[0]?.focus();
+    if (picked?.startsWith("move")) return event.repeat || find(`[data-direction="${direction}"]`, layer)?.click();
+    nearest($$("button", layer).map(placeOf), placeOf(targetOf(event)), direction)?.button.focus();
   }
 
   return {
-    /** A die stays picked through news that changes no play, such as a dispute. */
+    /**
+     * Offers a match's legal actions, or none. A die stays picked through events that change no play, such as a dispute.
+     * @param {Match<Bump.Game> | null} next
+     */
     offer(next) {
       if (next?.play_version !== match?.play_version) picked = null;
       match = next;

@@ -3,6 +3,7 @@ import { svg } from "../../dom.js";
 
 export const SEAT_COLOURS = ["#d03c2c", "#2368c4", "#1f7f47", "#8a46c8", "#a35f00", "#c02c80"];
 
+/** @type {Record<string, string[]>} */
 const SHAPES = {
   cylinder: ["M-15-13v26a15 7 0 0 0 30 0v-26a15 7 0 0 0-30 0z", "M-15-13a15 7 0 0 0 30 0"],
   triangle: ["M0-22 20 14H-20z"],
@@ -12,41 +13,83 @@ const SHAPES = {
   rectangle: ["M-21-12h42v24h-42z"],
 };
 
+/** @param {string} name @param {number} [scale] */
 export function shape(name, scale = 1) {
   const [outline, edges] = SHAPES[name];
-  return svg("g", { class: "shape", transform: `scale(${scale})` }, svg("path", { d: outline }), edges && svg("path", { class: "edges", d: edges }));
+  return svg(
+    "g",
+    { class: "shape", transform: `scale(${scale})` },
+    svg("path", { d: outline }),
+    edges && svg("path", { class: "edges", d: edges }),
+  );
 }
 
-/** Until it has a shape, a piece shows its seat's number. */
+/**
+ * Until it has a shape, a piece shows its seat's number.
+ * @param {number} seat
+ * @param {string | null} name
+ */
 export function piece(seat, name) {
-  const node = svg("g", { class: "piece" }, svg("g", {}, svg("circle", { r: 40 }), name ? shape(name, 1.15) : svg("text", { y: 15 }, seat)));
+  const node = svg(
+    "g",
+    { class: "piece" },
+    svg("g", {}, svg("circle", { r: 40 }), name ? shape(name, 1.15) : svg("text", { y: 15 }, seat)),
+  );
   node.style.setProperty("--piece", SEAT_COLOURS[seat]);
   return node;
 }
 
+/** @param {string} kind @param {string} d */
 const path = (kind, d) => svg("path", { class: kind, d });
+/** @param {string} kind @param {string | number} words @param {number} y */
 const text = (kind, words, y) => svg("text", { class: kind, y }, words);
 const SHIELD = "M0-24 20-17V0q0 17-20 25Q-20 17-20 0v-17z";
 
 export const ICONS = {
+  /** @param {number | string} [amount] */
   coins: (amount = "") => [svg("circle", { class: "coin", r: 22 }), text("on-coin", amount, 10)],
-  card: (pile) => [svg("rect", { class: pile === "white" ? "pile white" : "pile", x: -17, y: -23, width: 34, height: 46, rx: 6 }), text(pile === "white" ? "on-coin" : "on-pile", "?", 10)],
+  /** @param {string} pile */
+  card: (pile) => [
+    svg("rect", { class: pile === "white" ? "pile white" : "pile", x: -17, y: -23, width: 34, height: 46, rx: 6 }),
+    text(pile === "white" ? "on-coin" : "on-pile", "?", 10),
+  ],
   defense: () => path("shield", SHIELD),
-  super_defense: () => [path("coin", SHIELD), path("solid", "M0-14l3.5 9 9.5.5-7.5 6 2.5 9.5L0 6l-8 5 2.5-9.5-7.5-6L-3.5-5z")],
+  super_defense: () => [
+    path("coin", SHIELD),
+    path("solid", "M0-14l3.5 9 9.5.5-7.5 6 2.5 9.5L0 6l-8 5 2.5-9.5-7.5-6L-3.5-5z"),
+  ],
   attack: () => path("bolt", "M6-25-17 5H-3l-4 20L17-6H3z"),
   "2x": () => [svg("circle", { class: "shield", r: 23 }), text("on-pile", "2x", 9)],
   skip: () => [svg("circle", { class: "pile", r: 23 }), path("light", "M-10-11h7v22h-7zM3-11h7v22H3z")],
   start: () => path("solid", "M-13-20 21 0-13 20z"),
+  /** @param {number | string} [to] */
   shortcut: (to = "") => [path("solid", "M-34-19h48L38 2 14 23h-48z"), text("on-pile", to, 12)],
-  bridge: () => path("solid", "M-32-14h64v32H18a18 20 0 0 0-36 0h-14zM-32-24h7v10h-7zM25-24h7v10h-7zM-13-21h7v7h-7zM6-21h7v7H6z"),
+  bridge: () =>
+    path("solid", "M-32-14h64v32H18a18 20 0 0 0-36 0h-14zM-32-24h7v10h-7zM25-24h7v10h-7zM-13-21h7v7h-7zM6-21h7v7H6z"),
   danger: () => [path("bolt", "M0-26 28 22H-28z"), text("on-pile", "!", 16)],
   special: () => svg("circle", { class: "vacant", r: 24 }),
   goal: () => [
     path("coin", "M-11-34h22l18 13 7 21-7 21-18 13h-22l-18-13-7-21 7-21z"),
-    path("facets", "M0-17 16-5 10 14h-20l-6-19zM-11-34 0-17l11-17M29-21 16-5 36 0M29 21 10 14l1 20M-29 21l19-7-1 20M-29-21-16-5-36 0"),
+    path(
+      "facets",
+      "M0-17 16-5 10 14h-20l-6-19zM-11-34 0-17l11-17M29-21 16-5 36 0M29 21 10 14l1 20M-29 21l19-7-1 20M-29-21-16-5-36 0",
+    ),
   ],
 };
 
-/** One of the drawings above, to stand in a line of text. Without a label it is only decoration. */
+/**
+ * One of the drawings above, to stand in a line of text. Without a label it is only decoration.
+ * @param {Child} drawing
+ * @param {string | null} [label]
+ * @param {number} [radius]
+ */
 export const inline = (drawing, label, radius = 28) =>
-  svg("svg", { class: "mark shape-art", viewBox: `${-radius} ${-radius} ${2 * radius} ${2 * radius}`, ...(label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" }) }, drawing);
+  svg(
+    "svg",
+    {
+      class: "mark shape-art",
+      viewBox: `${-radius} ${-radius} ${2 * radius} ${2 * radius}`,
+      ...(label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" }),
+    },
+    drawing,
+  );

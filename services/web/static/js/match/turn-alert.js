@@ -1,9 +1,9 @@
-// Tells a player that it is their turn when they are not looking: by the tab's title and icon, a buzz and a note.
+// Tells a player that it is their turn when they are not looking: by the tab's title and icon, a vibration and a chime.
 import { $ } from "../dom.js";
 
 const [title, icon] = [document.title, $("link[rel=icon]")];
 const plainIcon = icon.href;
-let wanted = false;
+let alerting = false;
 
 function chime() {
   const audio = new AudioContext();
@@ -15,14 +15,17 @@ function chime() {
   note.stop(0.4);
 }
 
-/** `call` is what to say, or null once nothing is wanted. */
-export function attract(call) {
-  document.title = call ? `● ${call} · ${title}` : title;
-  if (Boolean(call) === wanted) return;
-  wanted = Boolean(call);
-  icon.href = wanted ? plainIcon.replace("icon.svg", "icon-turn.svg") : plainIcon;
+/**
+ * Shows a message in the tab's title. Null ends the alert.
+ * @param {string | null} message
+ */
+export function setTurnAlert(message) {
+  document.title = message ? `● ${message} · ${title}` : title;
+  if (Boolean(message) === alerting) return;
+  alerting = Boolean(message);
+  icon.href = alerting ? plainIcon.replace("icon.svg", "icon-turn.svg") : plainIcon;
   // A browser allows neither until the page has been touched.
-  if (!wanted || !navigator.userActivation?.hasBeenActive) return;
+  if (!alerting || !navigator.userActivation?.hasBeenActive) return;
   navigator.vibrate?.(60);
   if (!document.hasFocus()) chime();
 }

@@ -1,0 +1,64 @@
+// What the pages work out from a match's events.
+import { seatName } from "../words.js";
+
+const NOT_PLAY = /^(match|seat|seed|clock|dispute|ruling)-/;
+const SURVIVES_A_REWIND = /^(dispute-|ruling-|seed-|match-rewound)/;
+const NOT_FOR_A_CAPTION = /^(turn-(started|ended)|shop-opened|question-asked|seed-)/;
+const RECENT_EVENTS = 60;
+
+/**
+ * Whether it is one of the game's own events.
+ * @param {MatchEvent} event
+ */
+export const isPlay = (event) => !NOT_PLAY.test(event.type);
+
+/**
+ * The event for a caption: the last that says what happened, rather than whose turn it is now.
+ * @param {MatchEvent[]} events
+ */
+export const captionEvent = (events) =>
+  events.findLast(({ type }) => !NOT_FOR_A_CAPTION.test(type)) ?? events[events.length - 1];
+
+/** @param {MatchEvent} earlier @param {MatchEvent} later */
+export const isVoidedBy = (earlier, later) =>
+  later.type === "match-rewound" &&
+  earlier.version > Number(later.data.to_version) &&
+  !SURVIVES_A_REWIND.test(earlier.type);
+
+/**
+ * Groups events by command, each with the match that it left. Everything up to the start of play is one move.
+ * @param {MatchEvent[]} events
+ */
+export function groupIntoMoves(events) {
+  const start = events.findLast((event) => event.match)?.match?.start_version ?? 0;
+  const moves = [];
+  let from = 0;
+  for (const [index, { match, version }] of events.entries()) {
+    if (!match || version < start) continue;
+    const to = index + 1;
+    const own = events.slice(from, to);
+    const recent = events.slice(Math.max(0, to - RECENT_EVENTS), to);
+    moves.push({ match, events: own, recent, voided: own.some((event) => event.voided) });
+    from = to;
+  }
+  return moves;
+}
+
+/**
+ * Sentences for open disputes, a voiding, and the last ruling until somebody has moved since.
+ * @param {Match} match
+ * @param {MatchEvent[]} events
+ */
+export function notices(match, events) {
+  const meanwhile = match.status === "running" ? " Play goes on meanwhile." : "";
+  const sentences = match.disputes.map(({ seat }) => `${seatName(match, seat)} has called the arbiter.${meanwhile}`);
+  const ruling = events.findLast((event) => event.type === "ruling-made");
+  const since = ruling ? events.filter((event) => event.version > ruling.version) : [];
+  if (ruling && !since.some((event) => event.command?.action)) {
+    const rewound = since.find((event) => event.type === "match-rewound");
+    sentences.push([ruling.text, ruling.reason && `“${ruling.reason}”`, rewound?.text].filter(Boolean).join(" "));
+  }
+  const voided = match.status === "void" && events.findLast((event) => event.type === "match-voided");
+  if (voided) sentences.push(voided.text);
+  return sentences;
+}

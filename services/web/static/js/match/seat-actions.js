@@ -1,0 +1,79 @@
+// A seated player's buttons to resign and to call the arbiter, and the notices about disputes and rulings.
+import { post } from "../api.js";
+import { fill, h } from "../dom.js";
+import { ask, button, toast } from "../ui.js";
+import { isPlay, notices } from "./events.js";
+
+/** @param {Match} match @param {MatchEvent[]} events */
+function callArbiter(match, events) {
+  const moves = events
+    .filter((event) => isPlay(event) && !event.voided && event.command?.action)
+    .slice(-25)
+    .reverse();
+  const choices = [...moves.map(({ version, text }) => [version, text]), [match.version, "Something else"]];
+  return ask(
+    "Call the arbiter",
+    [
+      h(
+        "label",
+        { class: "field" },
+        "About which move?",
+        h(
+          "select",
+          { name: "version" },
+          choices.map(([value, text]) => h("option", { value }, text)),
+        ),
+      ),
+      h(
+        "label",
+        { class: "field" },
+        "What went wrong?",
+        h("textarea", { name: "reason", rows: 3, required: true }),
+        h("small", {}, "Anyone who can see the match can read this."),
+      ),
+    ],
+    {
+      confirm: "Call",
+      async work({ version, reason }) {
+        await post(`/v1/matches/${match.id}/disputes`, { version: Number(version), reason });
+        toast("The arbiter has been called.");
+      },
+    },
+  );
+}
+
+/**
+ * Returns a function that updates the buttons for a match.
+ * @param {HTMLElement} row
+ * @param {number} seat
+ * @param {{ events: MatchEvent[], resign: () => void }} options
+ * @returns {(match: Match) => void}
+ */
+export function createSeatActions(row, seat, { events, resign }) {
+  /** @type {Match} */
+  let match;
+  const confirmResigning = async () =>
+    (await ask("Resign this match?", h("p", {}, "You take the last place that is still open."), {
+      confirm: "Resign",
+      danger: true,
+    })) && resign();
+  const resigning = button("Resign", confirmResigning, { class: "small danger" });
+  const calling = button("Call the arbiter", () => callArbiter(match, events), { class: "small" });
+  fill(row, resigning, calling);
+  return (now) => {
+    match = now;
+    row.hidden = seat < 0 || match.status === "open" || !match.start_version;
+    resigning.hidden = !["running", "paused"].includes(match.status) || match.out.includes(seat);
+    calling.disabled = match.disputes.some((dispute) => dispute.seat === seat);
+  };
+}
+
+/** @param {HTMLElement} box @param {Match} match @param {MatchEvent[]} events */
+export function drawNotices(box, match, events) {
+  const sentences = notices(match, events);
+  box.hidden = !sentences.length;
+  fill(
+    box,
+    sentences.map((text) => h("p", { class: "notice warn" }, text)),
+  );
+}

@@ -1,0 +1,10 @@
+import { $$ } from "./dom.js";
+import { dateTime } from "./words.js";
+
+/**
+ * Rewrites each <time> in the reader's own time zone and language.
+ * @param {ParentNode} within
+ */
+export function localiseTimes(within) {
+  for (const time of $$("time[datetime]", within)) time.textContent = dateTime(time.dateTime);
+}

@@ -1,0 +1,193 @@
+// The API's answers, with the fields that the site reads.
+// tests/js/test_api_types.py checks `Answers` against the server's OpenAPI document.
+
+type Fields = Record<string, unknown>;
+type MatchStatus = "open" | "running" | "paused" | "finished" | "void";
+
+interface Action {
+  type: string;
+}
+
+/** The parts of a match whose shape depends on its game. */
+interface Game {
+  position: Fields;
+  action: Action;
+  event: { type: string; data: Fields };
+  options: Fields;
+}
+
+interface ClockTerms {
+  move_seconds: number;
+  bank_seconds: number;
+}
+
+interface MatchSummary {
+  id: string;
+  game: string;
+  status: MatchStatus;
+  seats: number;
+  players: (string | null)[];
+  names: (string | null)[];
+  bots: (string | null)[];
+  result: { places: number[] } | null;
+  clock: ClockTerms | null;
+  rated: boolean;
+  spectator_delay_seconds: number;
+  table: { tournament_id: string; number: number } | null;
+}
+
+interface Match<G extends Game = Game> extends MatchSummary {
+  version: number;
+  hash: string;
+  at: string;
+  position: G["position"];
+  legal: G["action"][];
+  progress: number[];
+  to_act: number[];
+  out: number[];
+  clock: (ClockTerms & { seats: { left_seconds: number; timeouts: number; running: boolean }[] }) | null;
+  deadline: string | null;
+  start_version: number;
+  play_version: number;
+  disputes: { seat: number }[];
+  commitment: string;
+  may_add_entropy: number[];
+  invite: string | null;
+  created_by: string;
+}
+
+type MatchEvent<G extends Game = Game> = G["event"] & {
+  version: number;
+  text: string;
+  /** Whether it is the last event of its command. */
+  last: boolean;
+  voided: boolean;
+  command?: { action?: Action } | null;
+  reason?: string | null;
+  /** The match after the command, on its last event, where that was asked for. */
+  match?: Match<G> | null;
+};
+
+type PreviewedEvent<G extends Game = Game> = G["event"] & { text: string };
+
+interface Accepted {
+  version: number;
+  events: MatchEvent[];
+  match: Match;
+}
+
+interface Previews {
+  version: number;
+  previews: { action: unknown; events: PreviewedEvent[] | null }[];
+}
+
+interface Receipt {
+  version: number;
+  hash: string;
+}
+
+interface RecordReport {
+  verdict: {
+    outcome: "sound" | "unsound" | "uncheckable";
+    summary: string;
+    checked?: string[];
+    unchecked?: { text: string }[];
+  };
+  signed_here: boolean;
+  terms?: { options: Fields } | null;
+  events?: MatchEvent[];
+}
+
+interface LeaderboardEntry {
+  rank: number;
+  player_id: string;
+  name: string;
+  bot: string | null;
+  rating: number;
+  played: number;
+  wins: number;
+}
+
+interface Leaderboard {
+  entries: LeaderboardEntry[];
+  next: string | null;
+  recomputing: boolean;
+}
+
+interface GameStats {
+  game: string;
+  played: number;
+  wins: number;
+  leaderboard: { rating: number; rank: number } | null;
+}
+
+interface PastMatch {
+  id: string;
+  game: string;
+  ended_at: string;
+  place: number | null;
+  opponents: { name: string | null }[];
+  rating_before: { rating: number } | null;
+  rating_after: { rating: number } | null;
+  marks: string[];
+}
+
+interface ResultAnswer {
+  table: { number: number; report: object | null };
+  changes: { sentences: string[] } | null;
+}
+
+/** The answer of each route whose answer the site reads. `{}` stands for a parameter of the path. */
+interface Answers {
+  "GET /v1/matches": { matches: MatchSummary[] };
+  "POST /v1/matches": Match;
+  "GET /v1/matches/{}": Match;
+  "GET /v1/matches/{}/options": Fields;
+  "POST /v1/matches/{}/commands": Accepted;
+  "GET /v1/matches/{}/previews": Previews;
+  "GET /v1/matches/{}/receipt": Receipt;
+  "GET /v1/matches/{}/replay": { events: MatchEvent[]; next: string | null };
+  "GET /v1/matches/{}/rematch": { match: Match | null };
+  "POST /v1/matches/{}/rematch": Match;
+  "POST /v1/records/check": RecordReport;
+  "GET /v1/leaderboards/{}": Leaderboard;
+  "PATCH /v1/players/{}": { name: string };
+  "POST /v1/players/{}/codes": { code: string; expires_in_seconds: number };
+  "GET /v1/players/{}/matches": { matches: PastMatch[]; next: string | null };
+  "GET /v1/players/{}/ratings/{}": { points: { rating: number; number: number }[] };
+  "GET /v1/players/{}/stats": { struck: boolean; games: GameStats[] };
+  "POST /v1/tournaments": { id: string };
+  "POST /v1/tournaments/join": { id: string; tournament_id: string };
+  "PATCH /v1/tournaments/{}": { options?: Fields | null };
+  "POST /v1/tournaments/{}/entrants/import": { entrants: { status: string }[] };
+  "PUT /v1/tournaments/{}/rounds/{}/tables/{}/result": ResultAnswer;
+  "POST /v1/tournaments/{}/webhooks": { secret: string };
+}
+
+/** The site's own routes, which the OpenAPI document leaves out. */
+interface SiteAnswers {
+  "POST /session/guest": Session & { player: Player };
+  "POST /qr": { url: string; size: number; outline: string };
+  "POST /play/board": Fields;
+}
+
+type Routes = Answers & SiteAnswers;
+type RoutePattern<Route> = Route extends `${infer Start}{}${infer Rest}`
+  ? `${Start}${string}${RoutePattern<Rest>}`
+  : Route;
+type Same<A, B> = [A, B] extends [B, A] ? true : false;
+type RouteOf<Call> = { [R in keyof Routes]: Same<RoutePattern<R>, Call> extends true ? R : never }[keyof Routes];
+
+/** The answer to a call whose path is a template, such as `/v1/matches/${id}`. It is unknown for an unlisted route. */
+type Answer<Method extends string, Path extends string> = [RouteOf<`${Method} ${Path}`>] extends [never]
+  ? unknown
+  : Routes[RouteOf<`${Method} ${Path}`>];
+
+interface CallOptions {
+  /** The Idempotency-Key of an earlier call, to repeat it. */
+  key?: string;
+  /** The media type of a body that is sent as it is, not as JSON. */
+  type?: string;
+  timeoutMs?: number;
+  retry?: boolean;
+}

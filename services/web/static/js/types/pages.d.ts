@@ -1,0 +1,34 @@
+// The JSON that the server embeds in pages. See page-data.js.
+
+interface Player {
+  /** The admin's is "admin". */
+  id: string;
+  name: string;
+}
+
+interface Session {
+  player: Player | null;
+  csrf: string | null;
+}
+
+/** The `data` of each kind of page. */
+interface PageData {
+  admin: { player: Player | null };
+  check: { maxBytes: number };
+  dossier: { before: Match | null; after: Match; version: number };
+  leaderboard: { game: string };
+  lobby: { own: Match[] };
+  match: {
+    match: Match;
+    options: Fields;
+    events: MatchEvent[];
+    now: number;
+    delayMs: number;
+    reservedSeat: number | null;
+  };
+  player: { player: Player };
+  rules: { figures: { game: string; section: string; caption: string; options: Fields; positions: Fields[] }[] };
+  tournament: { id: string; version: number; past: boolean; tables?: boolean; code?: string };
+  /** A tournament that is still to be created has neither. */
+  tournamentSettings: { id?: string; options?: Fields | null };
+}

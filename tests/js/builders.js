@@ -1,0 +1,33 @@
+// Matches and events for the tests, with every field that a test does not give set to something usual.
+
+export const START = Date.parse("2026-01-01T12:00:00Z");
+
+export const secondsIn = (seconds) => START + 1000 * seconds;
+
+export const aMatch = (fields) => ({
+  id: "m_1",
+  status: "running",
+  seats: 2,
+  players: ["p_ada", "p_bo"],
+  names: ["Ada", "Bo"],
+  to_act: [0],
+  disputes: [],
+  result: null,
+  clock: null,
+  deadline: null,
+  table: null,
+  rated: true,
+  start_version: 1,
+  commitment: "seed-1",
+  at: new Date(START).toISOString(),
+  ...fields,
+});
+
+export const anEvent = (version, type, fields) => ({
+  version,
+  type,
+  text: `${type} ${version}.`,
+  data: {},
+  voided: false,
+  ...fields,
+});
