@@ -18,6 +18,8 @@ def test_the_wheel_holds_every_file_and_serves_outside_the_checkout(pytestconfig
         archive.extractall(installed)
 
     sources = [path for layer in LAYERS for path in (root / layer).rglob("[!.]*") if path.is_file()]
+    # Only the type checker reads these, so the wheel must not hold them.
+    sources = [path for path in sources if not path.name.endswith((".d.ts", "tsconfig.json"))]
     expected = {f"turnlog/{path.relative_to(root)}" for path in sources if "__pycache__" not in path.parts}
     assert packed == expected | {"turnlog/__init__.py", "turnlog/__main__.py", "turnlog/py.typed"}
 
