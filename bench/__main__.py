@@ -17,7 +17,7 @@ from bench.checks import Failed
 from bench.figures import Figure, Finding, Verdict
 from bench.measures import age, commands, crowd, fan_out, latency, memory, seating, volume
 from bench.rig import Rig, open_rig
-from turnlog.services.serving.signals import on_stop_signal
+from turnlog.services.server.signals import on_stop_signal
 
 MEASURES = {
     "commands": commands,

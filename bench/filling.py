@@ -25,13 +25,15 @@ from turnlog.infra.postgres.appends import Append
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.migrate import migrate
+from turnlog.infra.postgres.players import PlayerStore
 from turnlog.infra.postgres.writer import Writer
 from turnlog.infra.settings import Settings
-from turnlog.services.ids import new_id
-from turnlog.services.matches.bookkeeping import append_for
-from turnlog.services.matches.engine import new_seed
-from turnlog.services.matches.play import NewMatch
-from turnlog.services.players import Players
+from turnlog.services.commands.matches import new_seed
+from turnlog.services.commands.players import PlayerCommands
+from turnlog.services.runtime.ids import new_id
+from turnlog.services.runtime.outbox import match_append
+from turnlog.services.runtime.players import PlayerRepository
+from turnlog.services.schemas.matches import NewMatch
 
 _PROCESSES = 2
 _MATCHES_A_COMMIT = 50
@@ -54,7 +56,17 @@ async def fill(settings: Settings, players: int, plans: Sequence[Plan]) -> Fille
     await migrate(settings)
     url = settings.database_url or ""
     async with Database(url) as database:
-        made = await in_parallel([partial(Players(Log(database), None).register, "Bench")] * players)
+        made = await in_parallel(
+            [
+                partial(
+                    PlayerCommands(
+                        store := PlayerStore(database), PlayerRepository(store, None), Log(database)
+                    ).register,
+                    "Bench",
+                )
+            ]
+            * players
+        )
     tokens = {player.id: token for player, token in made}
     with ProcessPoolExecutor(_PROCESSES, multiprocessing.get_context("spawn")) as pool:
         shares = [
@@ -102,6 +114,6 @@ def played(plan: Plan, players: Sequence[str], random: Random) -> Append:
             match = evolve(match, entry, recall)
     if plan.moves and match.ended:
         return played(plan, players, random)
-    append = append_for(None, entries, match)
+    append = match_append(None, entries, match)
     append.seeds.append(seed)
     return append

@@ -4,7 +4,10 @@ A match's result goes to a stream of its own once any spectator delay has passed
 needs no clock, and a rebuild gives the same.
 """
 
-from turnlog.domain.chain import Event, EventDecoder
+from collections.abc import Sequence
+
+from turnlog.domain.chain import Entry, Event, EventDecoder
+from turnlog.domain.match.rated import ends_rated
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Table
 
@@ -98,7 +101,7 @@ def result_to_publish(match: Match, published: Result | None) -> Result | None:
         places=match.places,
         out=match.out,
         forfeited=match.forfeited,
-        rated=match.rated and match.places is not None and None not in match.players,
+        rated=ends_rated(match),
         private=terms.private,
         staff_ruled=match.staff_ruled,
         table=terms.table,
@@ -113,3 +116,8 @@ def result_to_publish(match: Match, published: Result | None) -> Result | None:
 
 def _outcome(result: ResultPublished) -> object:
     return result.places, result.out, result.forfeited, result.rated, result.staff_ruled
+
+
+def is_struck(entries: Sequence[Entry]) -> bool:
+    """From a player's stream of strikes."""
+    return bool(entries) and entries[-1].envelope.type == ResultsStruck.type

@@ -13,34 +13,34 @@ REPORT_EVERY_SECONDS = 30
 
 logger = structlog.get_logger()
 
-Job = Callable[[], Awaitable[None]]
+BackgroundTask = Callable[[], Awaitable[None]]
 
 
-async def keep_going(name: str, job: Job) -> None:
-    """Run a job again whenever it returns or fails."""
+async def keep_going(name: str, task: BackgroundTask) -> None:
+    """Run a task again whenever it returns or fails."""
     loop, reported = asyncio.get_running_loop(), float("-inf")
-    task = asyncio.current_task()
+    current = asyncio.current_task()
     # A library that swallows a cancellation must not keep the process from ending.
-    while not (task and task.cancelling()):
+    while not (current and current.cancelling()):
         try:
-            await job()
+            await task()
         except Exception as error:
             if loop.time() - reported > REPORT_EVERY_SECONDS:
                 reported = loop.time()
                 if isinstance(error, Unavailable):
-                    logger.warning("job waits for a store", job=name, cause=error.detail)
+                    logger.warning("task waits for a store", task=name, cause=error.detail)
                 else:
-                    logger.exception("job failed", job=name)
+                    logger.exception("task failed", task=name)
         await asyncio.sleep(RETRY_SECONDS)
 
 
 @asynccontextmanager
-async def running(jobs: Mapping[str, Job]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(keep_going(name, job), name=name) for name, job in jobs.items()]
+async def running(tasks: Mapping[str, BackgroundTask]) -> AsyncIterator[None]:
+    started = [asyncio.create_task(keep_going(name, task), name=name) for name, task in tasks.items()]
     try:
         yield
     finally:
-        while pending := [task for task in tasks if task.cancel()]:
+        while pending := [task for task in started if task.cancel()]:
             await asyncio.wait(pending, timeout=1)
 
 

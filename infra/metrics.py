@@ -15,7 +15,7 @@ BATCH_SIZE = Histogram(
 SHED = Counter("turnlog_requests_shed", "Requests refused for overload or rate.", ["reason"])
 WATCHERS = Gauge("turnlog_watchers", "Open feeds.", multiprocess_mode="livesum")
 WATCHERS_CUT = Counter("turnlog_watchers_cut", "Feeds closed because their reader fell too far behind.")
-DUTY_FAILURES = Counter("turnlog_duty_failures", "Duties that failed and will be tried again.", ["kind"])
+JOB_FAILURES = Counter("turnlog_duty_failures", "Jobs that failed and will be tried again.", ["kind"])
 PROJECTION_LAG = Gauge(
     "turnlog_projection_lag_events", "Events that Redis has yet to see.", multiprocess_mode="livemostrecent"
 )

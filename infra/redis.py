@@ -1,13 +1,14 @@
 """The connection to Redis or a Redis Cluster, on which every failure is the one refusal, `Unavailable`."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
+from redis.commands.core import AsyncScript
 from redis.exceptions import RedisClusterException, RedisError
 
 from turnlog.domain.refusals import Malformed, Unavailable
@@ -52,6 +53,17 @@ class RedisStore:
                 clustered = (await self.node.info("cluster")).get("cluster_enabled")
                 self._client = RedisCluster.from_url(self._url, **_options()) if clustered else self.node
             return self._client
+
+
+class Script:
+    """A Lua script. redis-py loads it into whichever server lacks it."""
+
+    def __init__(self, source: bytes) -> None:
+        self._script = AsyncScript(None, source)  # type: ignore[arg-type]  # Each call names its client.
+
+    async def __call__(self, redis: RedisStore, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
+        async with redis.client() as client:
+            return await self._script(keys, arguments, client)
 
 
 def _options() -> dict[str, Any]:

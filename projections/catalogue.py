@@ -3,6 +3,5 @@
 from turnlog.projections.history import HISTORY
 from turnlog.projections.lobby import LOBBY
 from turnlog.projections.ratings import RATINGS
-from turnlog.projections.standings import STANDINGS
 
-PROJECTIONS = (LOBBY, RATINGS, HISTORY, STANDINGS)
+PROJECTIONS = (LOBBY, RATINGS, HISTORY)

@@ -12,6 +12,8 @@ from msgspec.structs import replace
 
 from turnlog.domain.chain import Envelope
 from turnlog.domain.match import events as ev
+from turnlog.domain.match.delay import Delay
+from turnlog.domain.match.rated import keeps_rated
 from turnlog.domain.match.state import Status
 from turnlog.domain.match.terms import Table, TimeControl
 from turnlog.domain.results import ResultPublished, result_stream
@@ -56,13 +58,10 @@ class Summary(Struct, frozen=True, array_like=True):
     def order(self) -> str:
         return order(self.created_at, self.id)
 
-    def shown_at(self, now: int) -> Step:
-        return self.as_of(now).steps[0]
-
-    def as_of(self, now: int) -> "Summary":
-        """Without the steps that nobody is shown from this time on."""
-        steps, delay = self.steps, self.terms.spectator_delay_ms
-        while len(steps) > 1 and (not delay or steps[1].at <= now - delay):
+    def as_of(self, now: int, delay: Delay) -> "Summary":
+        """Without the steps that a later one has replaced, for a viewer with this delay."""
+        steps = self.steps
+        while len(steps) > 1 and not delay.hides(steps[1].at, now):
             steps = steps[1:]
         return self if steps is self.steps else replace(self, steps=steps)
 
@@ -116,7 +115,7 @@ def fold(summaries: dict[str, Summary], envelopes: Iterable[Envelope]) -> None:
             if envelope.stream == match_id:
                 summary = replace(summary, steps=(*summary.steps, _step(summary.steps[-1], envelope)))
             # The event's own time has passed, and a result is published only once the delay has too.
-            summaries[match_id] = summary.as_of(envelope.at)
+            summaries[match_id] = summary.as_of(envelope.at, Delay(summary.terms.spectator_delay_ms))
 
 
 def _match_id(envelope: Envelope) -> str:
@@ -141,7 +140,7 @@ def _step(step: Step, envelope: Envelope) -> Step:
         case ev.MatchVoided():
             return replace(step, status="void", places=None)
         case ev.RulingMade():
-            return replace(step, rated=step.rated and (event.approved or event.authority == "admin"))
+            return replace(step, rated=step.rated and keeps_rated(event))
     raise ValueError(f"The lobby does not read {envelope.type}.")
 
 

@@ -13,7 +13,7 @@ import structlog
 
 from turnlog.domain.refusals import Unavailable
 from turnlog.infra import metrics
-from turnlog.infra.background import Job, running, woken
+from turnlog.infra.background import BackgroundTask, running, woken
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tail import Tail
 from turnlog.infra.redis import RedisStore
@@ -54,13 +54,13 @@ class Projector:
     async def run(self) -> None:
         while not await self._hold(LEASE_MS):  # noqa: ASYNC110
             await asyncio.sleep(POLL_SECONDS)
-        jobs: dict[str, Job] = {"projection watch": self._watch}
+        tasks: dict[str, BackgroundTask] = {"projection watch": self._watch}
         for name in self.builders:
-            jobs[f"project {name}"] = partial(self._follow, name)
-            jobs[f"recompute {name}"] = partial(self._recompute, name)
+            tasks[f"project {name}"] = partial(self._follow, name)
+            tasks[f"recompute {name}"] = partial(self._recompute, name)
         self.leading = True
         try:
-            async with running(jobs):
+            async with running(tasks):
                 while await self._hold(LEASE_MS):  # noqa: ASYNC110
                     await asyncio.sleep(POLL_SECONDS)
         finally:

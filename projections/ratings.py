@@ -1,4 +1,4 @@
-"""Ratings and leaderboards: openskill's Plackett-Luce model, over the results in the order they came.
+"""Ratings and leaderboards, from the results in the order they came.
 
 A corrected result takes over the first one's place in that order. So a correction or a strike changes every
 rating after it, which only a rebuild can work out: it looks ahead to each match's latest result.
@@ -12,9 +12,9 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from openskill.models import PlackettLuce
 
 from turnlog.domain.chain import Envelope
+from turnlog.domain.ratings import DAY_MS, MATCHES_A_DAY, Skill, rate
 from turnlog.domain.results import (
     MODERATION_EVENTS,
     RESULT_EVENTS,
@@ -27,22 +27,8 @@ from turnlog.infra.postgres.tail import Tail
 from turnlog.projections.generation import Listing
 from turnlog.projections.projection import Batch, Projection
 
-MATCHES_A_DAY = 50
-"""Of one game, among the same players, in a UTC day. Any more leave ratings as they are."""
-DAY_MS = 86_400_000
-_BETWEEN_BREATHS = 16
+_MATCHES_PER_YIELD = 16
 """How many matches are rated before the process turns to its other work."""
-
-_MODEL = PlackettLuce()
-
-
-class Skill(Struct, frozen=True, array_like=True):
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
-
-    @property
-    def rating(self) -> float:
-        return self.mu - 3 * self.sigma
 
 
 class Rated(Struct, frozen=True, array_like=True):
@@ -88,11 +74,6 @@ def board(game: str, *, bots: bool) -> str:
 
 def series(game: str, player: str) -> str:
     return f"series:{game}:{player}"
-
-
-def rate(skills: Sequence[Skill], places: Sequence[int]) -> tuple[Skill, ...]:
-    teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in skills]
-    return tuple(Skill(team[0].mu, team[0].sigma) for team in _MODEL.rate(teams, ranks=list(places)))
 
 
 class _Contest(Struct, frozen=True):
@@ -151,7 +132,7 @@ async def _count(batch: Batch, contests: Sequence[_Contest], struck: set[str]) -
             batch.put(day, b"%d" % counts[day])
             outcome = _play(batch, contest, after)
         batch.put(contest.match_id, _encode(outcome))
-        if not number % _BETWEEN_BREATHS:
+        if not number % _MATCHES_PER_YIELD:
             await asyncio.sleep(0)
     for field, rated in after.items():
         if rated is not (earlier := before.get(field)):

@@ -1,1 +1,1 @@
-"""Command handling, reactors, HTTP, the site and the command line."""
+"""Commands, queries, reactors, and the ways in: HTTP, the site and the command line."""

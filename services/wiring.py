@@ -4,172 +4,278 @@ import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import NamedTuple
 
 from turnlog.domain.refusals import Malformed
-from turnlog.infra.background import Job, running
+from turnlog.infra.background import BackgroundTask, running
 from turnlog.infra.postgres.database import Database
-from turnlog.infra.postgres.duties import Duties
 from turnlog.infra.postgres.heartbeat import Heartbeat
+from turnlog.infra.postgres.jobs import JobQueue
 from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.log import Log
-from turnlog.infra.postgres.refusals import Refusals
+from turnlog.infra.postgres.players import PlayerStore
 from turnlog.infra.postgres.signals import APPENDED, PLAYERS, Signals
 from turnlog.infra.postgres.tail import Tail
 from turnlog.infra.postgres.webhooks import ANNOUNCE, DELIVER, RETRY, Endpoints
 from turnlog.infra.postgres.writer import Writer
 from turnlog.infra.redis import RedisStore
+from turnlog.infra.relay import Relay
 from turnlog.infra.settings import Settings
+from turnlog.infra.webhooks.sender import WebhookSender
 from turnlog.projections.catalogue import PROJECTIONS
 from turnlog.projections.history import HISTORY
 from turnlog.projections.lobby import LOBBY
 from turnlog.projections.projector import Projector
 from turnlog.projections.ratings import RATINGS
-from turnlog.projections.relay import Relay
-from turnlog.projections.standings import STANDINGS
-from turnlog.services.conduct import Conduct
+from turnlog.services.commands.arbitration import ArbitrationCommands
+from turnlog.services.commands.entrants import EntrantCommands
+from turnlog.services.commands.matches import MatchCommands
+from turnlog.services.commands.players import PlayerCommands
+from turnlog.services.commands.results import ResultCommands
+from turnlog.services.commands.rounds import RoundCommands
+from turnlog.services.commands.seats import SeatCommands
+from turnlog.services.commands.strikes import StrikeCommands
+from turnlog.services.commands.tournament_settings import SettingsCommands
+from turnlog.services.commands.tournaments import TournamentCommands
+from turnlog.services.commands.webhooks import WebhookCommands
 from turnlog.services.feeds.hub import Hub
-from turnlog.services.limits import MAX_FEEDS_PER_ADDRESS, RateLimits
-from turnlog.services.matches import bookkeeping
-from turnlog.services.matches.access import Access, Role
-from turnlog.services.matches.arbiters import Arbiters
-from turnlog.services.matches.dossier import Dossiers
-from turnlog.services.matches.engine import Engine
-from turnlog.services.matches.feeds import MatchFeeds
-from turnlog.services.matches.play import Play
-from turnlog.services.matches.reactors import MatchReactors
-from turnlog.services.matches.rematches import Rematches
-from turnlog.services.matches.views import Views
-from turnlog.services.players import Players
-from turnlog.services.reactor import Reactor
-from turnlog.services.reading.history import History
-from turnlog.services.reading.leaderboards import Leaderboards
-from turnlog.services.reading.lobby import Lobby
-from turnlog.services.records.export import Records
-from turnlog.services.records.handed_in import HandedIn
-from turnlog.services.thinking import Thinkers
-from turnlog.services.tournaments.admissions import Admissions
-from turnlog.services.tournaments.desk import CONDUCT, Desk
-from turnlog.services.tournaments.director import Director
-from turnlog.services.tournaments.duties import TournamentDuties
-from turnlog.services.tournaments.feed import TournamentFeeds
-from turnlog.services.tournaments.parts import Tournaments
-from turnlog.services.tournaments.reader import Reader
-from turnlog.services.tournaments.scorer import Scorer
-from turnlog.services.tournaments.standings import Standings
-from turnlog.services.webhooks.courier import Courier
-from turnlog.services.webhooks.delivery import Delivery
-from turnlog.services.webhooks.subscriptions import Subscriptions
+from turnlog.services.feeds.matches import MatchFeeds
+from turnlog.services.feeds.tournaments import TournamentFeeds
+from turnlog.services.queries.dossiers import DossierQueries
+from turnlog.services.queries.health import HealthQueries
+from turnlog.services.queries.history import HistoryQueries
+from turnlog.services.queries.leaderboards import LeaderboardQueries
+from turnlog.services.queries.lobby import LobbyQueries
+from turnlog.services.queries.match_renderer import MatchRenderer
+from turnlog.services.queries.matches import MatchQueries
+from turnlog.services.queries.standings import StandingsQueries
+from turnlog.services.queries.strikes import StrikeQueries
+from turnlog.services.queries.tournaments import TournamentQueries
+from turnlog.services.queries.visibility import Visibility
+from turnlog.services.queries.webhooks import WebhookQueries
+from turnlog.services.reactors.match_rulings import MatchRulings
+from turnlog.services.reactors.matches import MatchReactors
+from turnlog.services.reactors.tournaments import TournamentReactors
+from turnlog.services.reactors.webhooks import WebhookReactors
+from turnlog.services.records.checker import RecordChecker
+from turnlog.services.records.export import RecordExporter
+from turnlog.services.runtime import outbox
+from turnlog.services.runtime.calculations import Calculator
+from turnlog.services.runtime.codes import Codes
+from turnlog.services.runtime.invitations import Invitations
+from turnlog.services.runtime.jobs import JobRunner
+from turnlog.services.runtime.limits import MAX_FEEDS_PER_ADDRESS, RateLimits
+from turnlog.services.runtime.matches import MatchRepository
+from turnlog.services.runtime.players import PlayerRepository
+from turnlog.services.runtime.process_pool import ProcessPool
+from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.runtime.unit_of_work import StreamWriter
 
 SWEEP_SECONDS = 300
 
 
+class Commands(NamedTuple):
+    players: PlayerCommands
+    strikes: StrikeCommands
+    matches: MatchCommands
+    seats: SeatCommands
+    arbitration: ArbitrationCommands
+    tournaments: TournamentCommands
+    settings: SettingsCommands
+    entrants: EntrantCommands
+    rounds: RoundCommands
+    results: ResultCommands
+    webhooks: WebhookCommands
+
+
+class Queries(NamedTuple):
+    players: PlayerRepository
+    strikes: StrikeQueries
+    matches: MatchQueries
+    dossiers: DossierQueries
+    lobby: LobbyQueries
+    leaderboards: LeaderboardQueries
+    history: HistoryQueries
+    tournaments: TournamentQueries
+    standings: StandingsQueries
+    invitations: Invitations
+    webhooks: WebhookQueries
+    health: HealthQueries
+
+
+class Feeds(NamedTuple):
+    hub: Hub
+    matches: MatchFeeds
+    tournaments: TournamentFeeds
+
+
+class Services(NamedTuple):
+    """All that routes and pages can reach. No store is among it."""
+
+    settings: Settings
+    limits: RateLimits
+    pool: ProcessPool
+    commands: Commands
+    queries: Queries
+    feeds: Feeds
+    exporter: RecordExporter
+    checker: RecordChecker
+
+
 class Backend:
-    """Everything that routes, pages and commands call. Nothing in it runs by itself until `serving`."""
+    """One process's stores, caches and services. Nothing in it runs by itself until `serving`."""
 
     def __init__(
         self, settings: Settings, log: Log, writing: Database, redis: RedisStore, log_id: str, secret: bytes
     ) -> None:
         self.settings, self.log, self.database, self.redis = settings, log, log.database, redis
-        self.log_id, self.secret = log_id, secret
-        self.writer = Writer(writing)
-        self.heartbeat = Heartbeat(writing)
-        self.signals = Signals(writing.url)
-        self.duties = Duties(self.database)
-        self.reactor = Reactor(self.duties, self.heartbeat)
-        self.limits = RateLimits(on=settings.rate_limits == "on")
-        self.players = Players(log, settings.admin_token)
-        self.thinkers = Thinkers(2)
-        """For what a request waits on. Bots have their own, so that they delay no director."""
-        self._bot_thinkers = Thinkers(max(1, min(4, (os.cpu_count() or 2) - 1)))
-
+        self.log_id = log_id
+        self.writer, self.heartbeat = Writer(writing), Heartbeat(writing)
         self.projections = Projector(PROJECTIONS, log, redis, log_id)
-        reader, joined = self.projections.reader, (self.players, Tail(self.database), self.heartbeat)
-        self.conduct = Conduct(log, self.writer, self.players, self.heartbeat)
-        self.lobby = Lobby(reader(LOBBY), *joined)
-        self.leaderboards = Leaderboards(reader(RATINGS), *joined)
-        self.history = History(reader(HISTORY), self.leaderboards, self.conduct, *joined)
+        self._signals, self._relay = Signals(writing.url), Relay(redis, log_id)
+        self._endpoints = Endpoints(self.database)
+        self._sender = WebhookSender(allow_private=settings.webhooks_private == "allow")
+        self._pool = ProcessPool(2)
+        """For what a request waits on. Bots have their own, so that they delay no director."""
+        self._bot_pool = ProcessPool(max(1, min(4, (os.cpu_count() or 2) - 1)))
 
-        relay = Relay(redis, log_id)
-        per_address = MAX_FEEDS_PER_ADDRESS if self.limits.on else settings.max_feeds
-        self.hub = Hub(log, relay, self.heartbeat.now, settings.max_feeds, per_address)
+        self._limits, self._codes = RateLimits(on=settings.rate_limits == "on"), Codes(secret)
+        self._calculator = Calculator(self._pool)
+        self._players = PlayerRepository(PlayerStore(self.database), settings.admin_token)
+        self.matches, self.tournaments = MatchRepository(log, self._codes), TournamentRepository(log)
+        self._invitations = Invitations(log, self.tournaments, self._codes, self._limits)
+        self._visibility = Visibility(self.matches, self.tournaments, log, self._codes, self.heartbeat.now)
+        self._renderer = MatchRenderer(log, self._players, self._codes)
 
-        self.engine = Engine(log, self.writer, self.heartbeat)
-        self.access = Access(self.engine.streams, log, self.heartbeat, secret, self.role_in)
-        self.views = Views(log, self.players, self.access)
-        refusals = Refusals(self.database)
-        self.play = Play(self.engine, self.access, refusals, self.heartbeat)
-        self.rematches = Rematches(self.engine, self.access, self.play, secret)
-        self.arbiters = Arbiters(self.engine, self.access, log)
-        self.dossiers = Dossiers(self.engine.streams, self.arbiters, self.views, refusals, log, self.role_in)
-        self.match_feeds = MatchFeeds(self.engine.streams, self.access, self.views, self.hub, log)
-
-        self.keys = Keys(self.database)
-        self.records = Records(log, self.keys, self.players, self.heartbeat)
-        self.handed_in = HandedIn(self.keys, self.thinkers)
-
-        desk = Desk(log, self.writer, self.heartbeat, self.engine, self.thinkers, secret)
-        self.tournaments = Tournaments(
-            desk,
-            Admissions(desk, self.players, self.limits),
-            Director(desk, self.engine, self.players),
-            Scorer(desk, self.engine, self.arbiters),
-            Reader(desk, self.players),
-            Standings(desk, self.projections.builders[STANDINGS.name].live),
-            TournamentFeeds(desk, self.players, self.match_feeds, self.hub),
+        self.commands, self.queries = self._make_commands(), self._make_queries()
+        self.feeds, self._jobs = self._make_feeds(), self._make_job_runner()
+        keys = Keys(self.database)
+        exporter = RecordExporter(
+            self._visibility, self.queries.tournaments, self._players, log, keys, self.heartbeat
         )
-        hosting = TournamentDuties(desk, self.engine, self.arbiters)
-        self.reactor.handle(bookkeeping.TOURNAMENT_RESULT, hosting.take_result)
-        self.reactor.handle(CONDUCT, hosting.conduct)
-        self.heartbeat.on_restore.append(desk.streams.forget)
-
-        endpoints = Endpoints(self.database)
-        self._courier = Courier(allow_private=settings.webhooks_private == "allow")
-        self.webhooks = Subscriptions(desk, endpoints, self._courier)
-        delivery = Delivery(
-            endpoints, self.tournaments.reader, self._courier, desk.now, settings.webhooks_park_seconds
+        checker = RecordChecker(keys, self._pool)
+        self.services = Services(
+            settings, self._limits, self._pool, self.commands, self.queries, self.feeds, exporter, checker
         )
-        self.reactor.handle(ANNOUNCE, delivery.announce)
-        self.reactor.handle(DELIVER, delivery.deliver, at_once=256)
-        self.reactor.handle(RETRY, delivery.retry, at_once=64)
+        self._subscribe()
 
-        owed = MatchReactors(self.engine, self.access, log, self.writer, self.heartbeat, self._bot_thinkers)
-        self.reactor.handle(bookkeeping.CLOCK, owed.judge_deadline, at_once=128)
-        self.reactor.handle(bookkeeping.ABSENCE, owed.judge_deadline)
-        self.reactor.handle(bookkeeping.BOT, owed.move_for_bot, at_once=8)
-        self.reactor.handle(bookkeeping.PUBLISH, owed.publish_result)
+    def _make_commands(self) -> Commands:
+        log, writer, heartbeat, calculator = self.log, self.writer, self.heartbeat, self._calculator
+        players = PlayerCommands(PlayerStore(self.database), self._players, log)
+        matches = MatchCommands(self.matches, log, writer, heartbeat)
+        arbitration = ArbitrationCommands(matches, self.tournaments, log)
+        streams = StreamWriter(self.tournaments, log, writer)
+        tournaments = TournamentCommands(
+            streams, self.tournaments, matches, calculator, self._codes, heartbeat.now
+        )
+        return Commands(
+            players,
+            StrikeCommands(log, writer, self._players, heartbeat),
+            matches,
+            SeatCommands(matches, self.matches, self.tournaments, self._codes),
+            arbitration,
+            tournaments,
+            SettingsCommands(tournaments, self.tournaments, self._players, log),
+            EntrantCommands(
+                tournaments, self.tournaments, players, self._invitations, calculator, log, self._limits
+            ),
+            RoundCommands(tournaments, self.tournaments, self.matches),
+            ResultCommands(tournaments, self.tournaments, self.matches, arbitration, calculator),
+            WebhookCommands(self.tournaments, self._endpoints, self._sender, log, heartbeat.now),
+        )
 
-        self.writer.on_commit.append(self.hub.committed)
-        self.heartbeat.on_restore += [self.engine.forget, self.players.forget, self.hub.close_all]
-        self.signals.listen(PLAYERS, self.players.forget)
-        self.signals.listen(APPENDED, self.projections.wake)
-        self.signals.listen(APPENDED, lambda due: self.reactor.expect(int(due)) if due else None)
+    def _make_queries(self) -> Queries:
+        log, now, players, codes = self.log, self.heartbeat.now, self._players, self._codes
+        matches, tournaments = self.matches, self.tournaments
+        reader, shared = self.projections.reader, (players, Tail(self.database), self.heartbeat)
+        leaderboards = LeaderboardQueries(reader(RATINGS), *shared)
+        return Queries(
+            players,
+            StrikeQueries(log, players),
+            MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
+            DossierQueries(matches, tournaments, self._renderer, log, now),
+            LobbyQueries(reader(LOBBY), *shared),
+            leaderboards,
+            HistoryQueries(reader(HISTORY), leaderboards, log, *shared),
+            TournamentQueries(tournaments, matches, players, self._calculator, log, codes, now),
+            StandingsQueries(tournaments, self._calculator),
+            self._invitations,
+            WebhookQueries(tournaments, self._endpoints),
+            HealthQueries(log, self.redis),
+        )
 
-        self.jobs: dict[str, Job] = {
+    def _make_feeds(self) -> Feeds:
+        log, now, most = self.log, self.heartbeat.now, self.settings.max_feeds
+        hub = Hub(log, self._relay, now, most, MAX_FEEDS_PER_ADDRESS if self._limits.on else most)
+        matches = MatchFeeds(self.matches, self._visibility, self._renderer, hub, log)
+        return Feeds(
+            hub, matches, TournamentFeeds(self.tournaments, self.queries.tournaments, matches, hub, log, now)
+        )
+
+    def _make_job_runner(self) -> JobRunner:
+        log, heartbeat, commands = self.log, self.heartbeat, self.commands
+        matches = MatchReactors(
+            commands.matches, self.matches, self._visibility, log, self.writer, heartbeat, self._bot_pool
+        )
+        rulings = MatchRulings(commands.tournaments, commands.arbitration, self.matches, log)
+        tournaments = TournamentReactors(
+            commands.tournaments, self.tournaments, rulings, self._calculator, log
+        )
+        park_seconds = self.settings.webhooks_park_seconds
+        webhooks = WebhookReactors(
+            self._endpoints, self.queries.tournaments, self._sender, heartbeat.now, park_seconds
+        )
+        runner = JobRunner(JobQueue(self.database), heartbeat)
+        runner.handle(outbox.CLOCK, matches.judge_deadline, at_once=128)
+        runner.handle(outbox.ABSENCE, matches.judge_deadline)
+        runner.handle(outbox.BOT, matches.move_for_bot, at_once=8)
+        runner.handle(outbox.PUBLISH, matches.publish_result)
+        runner.handle(outbox.TOURNAMENT_RESULT, tournaments.take_result)
+        runner.handle(outbox.ADVANCE, tournaments.advance)
+        runner.handle(ANNOUNCE, webhooks.announce)
+        runner.handle(DELIVER, webhooks.deliver, at_once=256)
+        runner.handle(RETRY, webhooks.retry, at_once=64)
+        return runner
+
+    def _subscribe(self) -> None:
+        self.writer.on_commit.append(self.feeds.hub.committed)
+        self.heartbeat.on_restore += [
+            self.matches.forget,
+            self.tournaments.forget,
+            self._players.forget,
+            self.commands.matches.forget_seeds,
+            self.feeds.hub.close_all,
+        ]
+        self._signals.listen(PLAYERS, self._players.forget)
+        self._signals.listen(APPENDED, self.projections.wake)
+        self._signals.listen(APPENDED, lambda due: self._jobs.expect(int(due)) if due else None)
+
+    @property
+    def tasks(self) -> dict[str, BackgroundTask]:
+        hub = self.feeds.hub
+        return {
             "heartbeat": self.heartbeat.run,
-            "signals": self.signals.run,
-            "reactor": self.reactor.run,
+            "signals": self._signals.run,
+            "jobs": self._jobs.run,
             "projections": self.projections.run,
             "projection lag": self.projections.measure,
-            "relay out": relay.send,
-            "relay in": lambda: relay.listen(self.hub.relayed),
-            "feed poll": self.hub.poll,
-            "feed heartbeat": self.hub.keep_alive,
-            "receipts": self._sweep_receipts,
+            "relay out": self._relay.send,
+            "relay in": lambda: self._relay.listen(hub.relayed),
+            "feed poll": hub.poll,
+            "feed heartbeat": hub.keep_alive,
+            "idempotency keys": self._expire_idempotency_keys,
         }
 
-    async def role_in(self, tournament_id: str, player_id: str) -> Role:
-        return await self.tournaments.desk.role_in(tournament_id, player_id)
-
-    async def _sweep_receipts(self) -> None:
-        await self.log.expire_receipts()
+    async def _expire_idempotency_keys(self) -> None:
+        await self.log.expire_idempotency_records()
         await asyncio.sleep(SWEEP_SECONDS)
 
     async def close(self) -> None:
-        await self.reactor.stop()
+        await self._jobs.stop()
         await self.writer.idle()
-        self._courier.close()
-        self.thinkers.close()
-        self._bot_thinkers.close()
+        self._sender.close()
+        self._pool.close()
+        self._bot_pool.close()
 
 
 @asynccontextmanager
@@ -191,5 +297,5 @@ async def connected(settings: Settings) -> AsyncIterator[Backend]:
 async def serving(settings: Settings) -> AsyncIterator[Backend]:
     async with connected(settings) as backend:
         await backend.heartbeat.beat()
-        async with running(backend.jobs):
+        async with running(backend.tasks):
             yield backend

@@ -21,7 +21,7 @@ from bench.wire import Http
 from tests.support.server import Server, environment_for
 from tests.support.stores import sql
 from turnlog.infra.settings import Settings
-from turnlog.services.matches.bookkeeping import PUBLISH
+from turnlog.services.runtime.outbox import PUBLISH
 
 EVENTS_A_MATCH = 175
 """A little under the average, with one match in ten left half played."""

@@ -1,5 +1,7 @@
 """The server's own commands: timeouts, and credit for its outages."""
 
+from collections.abc import Sequence
+
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.pending import PendingCommand
@@ -49,3 +51,21 @@ def credit_outage(pending: PendingCommand, outage: cmd.CreditOutage) -> None:
     if not lost or outage.ended > pending.context.now:
         raise Conflict("That outage cost this match no time.")
     pending.add(ev.ClockCredited(lost, outage.began, outage.ended))
+
+
+def overdue_command(
+    match: Match, now: int, outages: Sequence[tuple[int, int]], *, may_pause: bool
+) -> tuple[cmd.Command, int] | None:
+    """What the server must do before any other command, and the earliest time that it may carry.
+
+    `outages` are each a beginning and an end, oldest first. A pause closes the account of outages, so they
+    are credited before a command that `may_pause`.
+    """
+    if (deadline := match.deadline) is None:
+        return None
+    # With no clock to show, an outage is worth an event only when it would otherwise cost the match.
+    costly = match.terms.clock or may_pause or now > deadline
+    if costly and outages and outages[-1][1] > match.credited_until:
+        began, ended = next(outage for outage in outages if time_lost(match, *outage))
+        return cmd.CreditOutage(began, ended), ended
+    return (cmd.JudgeDeadline(), now) if now > deadline else None

@@ -11,6 +11,7 @@ from turnlog.domain.match.arbitration import raise_dispute, rule
 from turnlog.domain.match.deadlines import credit_outage, judge_deadline
 from turnlog.domain.match.formats import check_format, format_for
 from turnlog.domain.match.pending import Context, PendingCommand
+from turnlog.domain.match.rated import starts_rated
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn, StaleVersion
@@ -29,7 +30,7 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
     if terms.clock and terms.clock.move_ms + terms.clock.bank_ms <= 0:
         raise Malformed("A clock needs `move_seconds`, `bank_seconds` or both.")
     options = game.options(terms.options, terms.seats)
-    rated = terms.rated and not terms.private and game.is_standard(options)
+    rated = starts_rated(terms, game, options)
     terms = msgspec.structs.replace(terms, options=options, rated=rated)
     created = ev.MatchCreated(format_for(terms), terms, commitment)
     return chain_events(match_id, 0, GENESIS, now, Cause(by, Raw(encode(cmd.Create(commitment)))), [created])

@@ -13,6 +13,7 @@ from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.clocks import SeatClock, fresh_clocks
 from turnlog.domain.match.commands import Act, read_command
+from turnlog.domain.match.rated import keeps_rated
 from turnlog.domain.match.state import Match, OpenDispute
 
 Recall = Callable[[int], Match]
@@ -181,11 +182,10 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
                 "disputes_raised": _replaced(match.disputes_raised, seat, match.disputes_raised[seat] + 1),
             }
         case ev.RulingMade():
-            by_staff = event.authority != "admin"
             return {
                 "disputes": tuple(dispute for dispute in match.disputes if dispute.id not in event.closes),
-                "staff_ruled": match.staff_ruled or by_staff,
-                "rated": match.rated and (event.approved or not by_staff),
+                "staff_ruled": match.staff_ruled or event.authority != "admin",
+                "rated": match.rated and keeps_rated(event),
             }
     raise ValueError(f"A {event.type} event cannot come at version {version}.")
 

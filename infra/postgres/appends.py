@@ -25,7 +25,9 @@ def write_after(stream: str, past: Sequence[Entry], at: int, cause: Cause, event
     return Write(stream, chain_events(stream, version, previous, at, cause, [event]), version, previous)
 
 
-class Receipt(Struct, frozen=True):
+class IdempotencyRecord(Struct, frozen=True):
+    """What a request with an Idempotency-Key did. It is stored in the table `receipts`."""
+
     key: bytes
     fingerprint: bytes
     subject: str
@@ -59,8 +61,8 @@ def salted_text(stream: str, owner: str, body: str) -> Text:
     return Text(salted_hash(salt, body), stream, owner, salt, body)
 
 
-class Duty(Struct, frozen=True):
-    """Have the reactor for `kind` look at a stream by `due_at`, or with None, never."""
+class Job(Struct, frozen=True):
+    """Have the handler for `kind` look at a stream by `due_at`, or with None, never."""
 
     stream: str
     kind: str
@@ -77,21 +79,25 @@ class Append(Struct):
     writes: list[Write] = field(default_factory=list)
     seeds: list[Seed] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
-    duties: list[Duty] = field(default_factory=list)
+    jobs: list[Job] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
-    receipt: Receipt | None = None
+    idempotency: IdempotencyRecord | None = None
 
     def include(self, other: "Append") -> None:
         self.writes += other.writes
         self.seeds += other.seeds
         self.texts += other.texts
-        self.duties += other.duties
+        self.jobs += other.jobs
         self.labels += other.labels
+
+
+_TABLES = {"seeds": "seeds", "texts": "texts", "jobs": "duties", "labels": "labels"}
+"""The table that each list of an `Append` goes into."""
 
 
 def arguments(batch: Sequence[Append]) -> list[Any]:
     """A batch as the SQL function `append` takes it: column by column."""
-    heads, events, receipts = [], [], []
+    heads, events, keys = [], [], []
     beside: dict[str, list[dict[str, Any]]] = {}
     for number, append in enumerate(batch, 1):
         for write in append.writes:
@@ -100,16 +106,16 @@ def arguments(batch: Sequence[Append]) -> list[Any]:
                 events.append(
                     (number, write.stream, envelope.version, envelope.at, envelope.type, digest, payload)
                 )
-        if r := append.receipt:
-            receipts.append((number, r.key, r.fingerprint, r.subject, r.first_version, r.last_version))
-        for name in ("seeds", "texts", "duties", "labels"):
-            for item in getattr(append, name):
-                beside.setdefault(name, []).append({"command": number, **msgspec.structs.asdict(item)})
+        if r := append.idempotency:
+            keys.append((number, r.key, r.fingerprint, r.subject, r.first_version, r.last_version))
+        for field_name, table in _TABLES.items():
+            for item in getattr(append, field_name):
+                beside.setdefault(table, []).append({"command": number, **msgspec.structs.asdict(item)})
     return [
         len(batch),
         *_columns(heads, 4),
         *_columns(events, 7),
-        *_columns(receipts, 6),
+        *_columns(keys, 6),
         encode(beside).decode(),
     ]
 

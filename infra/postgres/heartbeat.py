@@ -8,7 +8,7 @@ from typing import NamedTuple
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.queries import queries
 
-SQL = queries("duties")
+SQL = queries("jobs")
 BEAT_MS = 500
 GAP_MS = 2000
 """A longer silence is an outage."""

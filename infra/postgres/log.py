@@ -4,13 +4,13 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from turnlog.domain.chain import Entry, read_entry
-from turnlog.infra.postgres.appends import Receipt, Text
+from turnlog.infra.postgres.appends import IdempotencyRecord, Text
 from turnlog.infra.postgres.database import Connection, Database
 from turnlog.infra.postgres.queries import queries
 
 SQL = queries("log")
 LAST_VERSION = 2**31 - 1
-RECEIPT_HOURS = 24
+IDEMPOTENCY_HOURS = 24
 
 
 class Identity(NamedTuple):
@@ -68,17 +68,17 @@ class Log:
     async def erase_text(self, text_id: str) -> bool:
         return bool(await self.database.value(SQL["erase_text"], text_id))
 
-    async def receipt(self, key: bytes) -> Receipt | None:
+    async def idempotency_record(self, key: bytes) -> IdempotencyRecord | None:
         row = await self.database.row(SQL["receipt"], key)
-        return Receipt(key, *row) if row else None
+        return IdempotencyRecord(key, *row) if row else None
 
-    async def expire_receipts(self) -> None:
-        while await self.database.value(SQL["expire_receipts"], RECEIPT_HOURS):
+    async def expire_idempotency_records(self) -> None:
+        while await self.database.value(SQL["expire_idempotency_records"], IDEMPOTENCY_HOURS):
             pass
 
 
-async def keep_receipt(transaction: Connection, receipt: Receipt) -> bool:
+async def keep_idempotency_record(transaction: Connection, record: IdempotencyRecord) -> bool:
     """For a change that is not an append. False if another request holds the key."""
-    r = receipt
+    r = record
     values = r.key, r.fingerprint, r.subject, r.first_version, r.last_version, r.sealed
-    return bool(await transaction.fetchval(SQL["keep_receipt"], *values))
+    return bool(await transaction.fetchval(SQL["keep_idempotency_record"], *values))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from turnlog.infra.postgres.database import CONNECT_SECONDS, OUTAGES, connect
 
 APPENDED = "turnlog_appended"
-"""Once a batch. The payload is the time at which its soonest duty is due, if it set one."""
+"""Once a batch. The payload is the time at which its soonest job is due, if it set one."""
 PLAYERS = "turnlog_players"
 """The payload is the id of a player whose name or tokens have changed."""
 

@@ -14,7 +14,8 @@ from turnlog.infra.postgres.queries import queries
 SQL = queries("audit")
 PAGE = 1000
 
-Rows = AsyncIterable[asyncpg.Record]
+Row = asyncpg.Record
+Rows = AsyncIterable[Row]
 
 
 class Snapshot:
@@ -44,7 +45,7 @@ class Snapshot:
             for (after,) in page:
                 yield after
 
-    async def rows(self, stream: str) -> list[asyncpg.Record]:
+    async def rows(self, stream: str) -> list[Row]:
         return await self._transaction.fetch(SQL["rows"], stream)
 
     async def hash_at(self, stream: str, version: int) -> bytes | None:
@@ -55,9 +56,9 @@ class Snapshot:
         return {row[0]: row[1] for row in await self._transaction.fetch(SQL["seeds"], list(commitments))}
 
     async def beside(self, stream: str, label: str) -> tuple[list[str], bool]:
-        """The kinds of a stream's duties, and whether it has the label."""
-        duties, labelled = (await self._transaction.fetch(SQL["beside"], stream, label))[0]
-        return duties, labelled
+        """The kinds of a stream's jobs, and whether it has the label."""
+        jobs, labelled = (await self._transaction.fetch(SQL["beside"], stream, label))[0]
+        return jobs, labelled
 
 
 @asynccontextmanager

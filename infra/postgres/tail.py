@@ -81,12 +81,12 @@ class Tail:
         return [_decode(row[0]) for row in rows]
 
     async def created(
-        self, label: str, duty: str, before: tuple[int, str], limit: int
+        self, label: str, job: str, before: tuple[int, str], limit: int
     ) -> list[tuple[int, str]]:
-        """The streams that have a label or a duty, newest first, as (when it began, its id)."""
-        rows = await self._database.fetch(SQL["created"], label, duty, *before, limit)
+        """The streams that have a label or a job, newest first, as (when it began, its id)."""
+        rows = await self._database.fetch(SQL["created"], label, job, *before, limit)
         return [(at, stream) for at, stream in rows]
 
-    async def duty_due(self, kind: str, since: int, until: int) -> bool:
-        """Whether a duty that fell due in that time is still to be done, and has not been failing."""
-        return bool(await self._database.value(SQL["duty_due"], kind, since, until))
+    async def job_due(self, kind: str, since: int, until: int) -> bool:
+        """Whether a job that fell due in that time is still to be done, and has not been failing."""
+        return bool(await self._database.value(SQL["job_due"], kind, since, until))

@@ -1,4 +1,4 @@
-"""Webhook endpoints and their checkpoints. Each change sets the duty that follows from it, atomically."""
+"""Webhook endpoints and their checkpoints. Each change sets the job that follows from it, atomically."""
 
 from typing import Literal
 
@@ -10,10 +10,10 @@ from turnlog.infra.postgres.queries import queries
 SQL = queries("webhooks")
 
 ANNOUNCE = "webhook-news"
-"""A tournament's duty: wake its endpoints."""
+"""A tournament's job: wake its endpoints."""
 DELIVER = "webhook"
 RETRY = "webhook-retry"
-"""A failing endpoint's duty is of another kind, so that dead ones take up no room of those that work."""
+"""A failing endpoint's job is of another kind, so that dead ones take up no room of those that work."""
 
 Status = Literal["active", "retrying", "parked"]
 
@@ -66,7 +66,7 @@ class Endpoints:
         return [Endpoint(**row) for row in await self._database.fetch(SQL["of_stream"], stream)]
 
     async def remove(self, endpoint: Endpoint) -> None:
-        """A duty that it leaves behind finds nothing to do, and ends."""
+        """A job that it leaves behind finds nothing to do, and ends."""
         await self._database.execute(SQL["remove"], endpoint.id, endpoint.stream)
 
     async def wake(self, stream: str, now: int) -> None:

@@ -22,7 +22,7 @@ IN_DOUBT = (
 )
 
 Outcome = Literal["appended", "moved", "repeated"]
-"""`moved`: a stream's head was not the expected one. `repeated`: the receipt exists already."""
+"""`moved`: a stream's head was not the expected one. `repeated`: its idempotency key has been used."""
 
 _OUTCOMES: dict[str, Outcome] = {"a": "appended", "m": "moved", "r": "repeated"}
 _Waiting = tuple[Append, "asyncio.Future[Outcome]"]
@@ -62,8 +62,8 @@ class Writer:
         while self._waiting and len(batch) < MAX_BATCH:
             append = self._waiting[0][0]
             claims: list[object] = [write.stream for write in append.writes]
-            if append.receipt:
-                claims.append(append.receipt.key)
+            if append.idempotency:
+                claims.append(append.idempotency.key)
             (batch if claimed.isdisjoint(claims) else rivals).append(self._waiting.popleft())
             claimed.update(claims)
         self._waiting.extendleft(reversed(rivals))

@@ -10,15 +10,15 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from turnlog.domain.refusals import Conflict, Unavailable
+from turnlog.domain.refusals import Unavailable
 from turnlog.domain.text import counted
-from turnlog.infra.postgres.backup.archive import MAGIC, Archive, Manifest
-from turnlog.infra.postgres.backup.dump import dump
+from turnlog.infra.backup_file import Archive, Manifest
 from turnlog.infra.settings import read_settings
 from turnlog.services.cli.database import running_postgres
 from turnlog.services.cli.sources import wrong_call
 from turnlog.services.records import restore as restoring
-from turnlog.services.serving.signals import on_stop_signal
+from turnlog.services.records.backup import back_up, check_destination
+from turnlog.services.server.signals import on_stop_signal
 
 Flag = Annotated[bool, Parameter(negative="")]
 
@@ -35,13 +35,13 @@ def backup(file: Path, /, *, data_dir: Path | None = None) -> None:
     """
     with _writing_to(file):
         file = file.resolve()
-        _refuse_to_overwrite(file)
+        check_destination(file)
     with (
         on_stop_signal(lambda: sys.exit(1)),
         running_postgres(data_dir) as (settings, url),
         _writing_to(file),
     ):
-        manifest = asyncio.run(dump(settings.migration_url or url, file))
+        manifest = asyncio.run(back_up(settings, url, file))
     print(f"Wrote {_contents(manifest)} to {file}. It holds keys and unrevealed seeds: keep it private.")
 
 
@@ -52,16 +52,6 @@ def _writing_to(file: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Unavailable(f"Cannot write {file}: {error.strerror}.") from None
-
-
-def _refuse_to_overwrite(file: Path) -> None:
-    if not file.exists():
-        return
-    if file.is_file():
-        with file.open("rb") as existing:
-            if existing.read(len(MAGIC)) in (MAGIC, b""):
-                return
-    raise Conflict(f"{file} exists, and is not a backup. Give another name.")
 
 
 def restore(

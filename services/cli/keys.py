@@ -5,11 +5,8 @@ from pathlib import Path
 
 from cyclopts import App
 
-from turnlog.infra.postgres.database import Database
-from turnlog.infra.postgres.keys import Keys, PublicKey
-from turnlog.infra.postgres.migrate import migrate
-from turnlog.infra.settings import Settings
 from turnlog.services.cli.database import running_postgres
+from turnlog.services.records.keys import signing_keys
 
 app = App(name="keys", help="List or rotate the keys that sign records.")
 
@@ -40,15 +37,6 @@ def rotate(*, data_dir: Path | None = None) -> None:
 
 def _show(data_dir: Path | None, *, rotating: bool) -> None:
     with running_postgres(data_dir) as (settings, url):
-        for key in asyncio.run(_keys(settings, url, rotating)):
+        for key in asyncio.run(signing_keys(settings, url, rotate=rotating)):
             state = f"retired {key.retired_at:%Y-%m-%d %H:%M} UTC" if key.retired_at else "current"
             print(f"{key.key}  made {key.created_at:%Y-%m-%d %H:%M} UTC, {state}")
-
-
-async def _keys(settings: Settings, url: str, rotating: bool) -> list[PublicKey]:
-    await migrate(settings)
-    async with Database(url, size=1) as database:
-        keys = Keys(database)
-        if rotating:
-            await keys.rotate()
-        return await keys.public()

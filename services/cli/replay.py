@@ -14,7 +14,7 @@ from turnlog.services.cli.sources import (
     read_source,
     wrong_call,
 )
-from turnlog.services.records.timed import verify_within
+from turnlog.services.records.time_limit import verify_within
 
 
 def replay(

@@ -1,9 +1,6 @@
 """`turnlog serve`: the whole service from one command."""
 
-import asyncio
-import socket
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -15,10 +12,11 @@ from turnlog.infra.local.admin_token import kept_admin_token
 from turnlog.infra.local.ports import LOOPBACK
 from turnlog.infra.local.stores import running_stores, using_data_dir
 from turnlog.infra.logs import configure_logging
-from turnlog.infra.settings import Settings, read_settings
-from turnlog.services.serving.children import Child, PlayDemo, run_workers
-from turnlog.services.serving.listener import bind, lan_url, local_url
-from turnlog.services.serving.signals import on_stop_signal
+from turnlog.infra.settings import read_settings
+from turnlog.services.server.children import PlayDemo
+from turnlog.services.server.listener import bind, lan_url, local_url
+from turnlog.services.server.run import run_server
+from turnlog.services.server.signals import on_stop_signal
 
 Flag = Annotated[bool, Parameter(negative="")]
 
@@ -66,29 +64,6 @@ def serve(
         with running_stores(settings, data_dir) as settings:
             configure_logging(settings)
             bots = PlayDemo(settings, local_url(listener), str(data_dir) if data_dir else None)
-            _run(settings, listener, workers, bots if demo else None, notes)
-
-
-def _run(
-    settings: Settings, listener: socket.socket, workers: int, demo: PlayDemo | None, notes: list[str]
-) -> None:
-    from turnlog.infra.postgres.migrate import migrate
-
-    asyncio.run(migrate(settings))
-    with ExitStack() as bots:
-
-        def on_ready() -> None:
             address = f"Turnlog is ready at {settings.public_url or local_url(listener)}"
-            print(address, *notes, "Press Ctrl-C to stop.", sep="\n", flush=True)
-            if demo:
-                child = Child(demo)
-                bots.callback(child.wait)
-                bots.callback(child.dismiss)
-
-        if workers > 1:
-            run_workers(settings, listener, workers, on_ready, bots.close)
-        else:
-            # Slow to import, and of no use to `--help` or to the parent of several workers.
-            from turnlog.services.serving.web_server import serve_http
-
-            serve_http(settings, listener, on_ready, bots.close)
+            banner = "\n".join([address, *notes, "Press Ctrl-C to stop."])
+            run_server(settings, listener, workers, bots if demo else None, banner)

@@ -27,7 +27,7 @@ from turnlog.services.cli.sources import (
     read_file,
     wrong_call,
 )
-from turnlog.services.records.timed import verify_within
+from turnlog.services.records.time_limit import verify_within
 
 MAX_SMALL_FILE = 1024 * 1024
 

@@ -5,12 +5,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from turnlog.domain.chain import Entry
+from turnlog.domain.match.delay import Delay
 from turnlog.infra.background import keep_going, woken
 from turnlog.infra.postgres.log import Log
 
 PAGE = 500
-IDLE_SECONDS = 3600
-LISTENERS_A_TURN = 128
+IDLE_MS = 3_600_000
+LISTENERS_PER_YIELD = 128
 """A crowd is told in parts, so that it holds up no command."""
 
 Render = Callable[[Sequence[Entry], bool], Awaitable[list[bytes]]]
@@ -24,7 +25,7 @@ async def unrendered(entries: Sequence[Entry], live: bool) -> list[bytes]:
 
 class Source(NamedTuple):
     stream: str
-    delay_ms: int
+    delay: Delay
     variant: str
     """Sources that agree up to here must render alike, since they share one channel."""
     render: Render
@@ -60,7 +61,7 @@ def _as_server_sent(burst: Burst) -> bytes:
 
 
 class Listener(Protocol):
-    def hear(self, burst: Burst) -> None: ...
+    def receive(self, burst: Burst) -> None: ...
     def close(self) -> None: ...
 
 
@@ -97,11 +98,11 @@ class Channel:
             if entry.envelope.version == self._tail + 1:
                 self._held.append(entry)
 
-    def _ripe(self) -> list[Entry]:
-        delay = self.source.delay_ms
-        cutoff, count = self._now() - delay, 0
+    def _due(self) -> list[Entry]:
+        """The whole commands that the delay no longer hides."""
+        delay, now, count = self.source.delay, self._now(), 0
         for number, entry in enumerate(self._held, 1):
-            if delay and entry.envelope.at > cutoff:
+            if delay.hides(entry.envelope.at, now):
                 break
             count = number if entry.envelope.last else count
         return self._held[:count]
@@ -110,13 +111,13 @@ class Channel:
         stream, delay, _, render = self.source
         while True:
             whole = any(entry.envelope.last for entry in self._held)
-            if ripe := self._ripe():
-                burst = Burst(stream, self.version + 1, await render(ripe, True))
+            if due := self._due():
+                burst = Burst(stream, self.version + 1, await render(due, True))
                 self.version = burst.last
-                del self._held[: len(ripe)]
+                del self._held[: len(due)]
                 for number, listener in enumerate(list(self.listeners), 1):
-                    listener.hear(burst)
-                    if number % LISTENERS_A_TURN == 0:
+                    listener.receive(burst)
+                    if number % LISTENERS_PER_YIELD == 0:
                         await asyncio.sleep(0)
             elif self._unread and not whole:
                 self._unread = False
@@ -124,5 +125,5 @@ class Channel:
                 self._hold(entries)
                 self._unread |= len(entries) == PAGE
             else:
-                wait = (self._held[0].envelope.at + delay - self._now() + 1) / 1000 if whole else IDLE_SECONDS
-                await woken(self._wake, wait)
+                wait_ms = delay.shown_from(self._held[0].envelope.at) - self._now() + 1 if whole else IDLE_MS
+                await woken(self._wake, wait_ms / 1000)

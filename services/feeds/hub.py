@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from turnlog.domain.chain import Entry, read_entry
+from turnlog.domain.match.delay import Delay
 from turnlog.domain.refusals import RateLimited, Unavailable
 from turnlog.infra import metrics
 from turnlog.infra.postgres.appends import Append
 from turnlog.infra.postgres.log import Log
-from turnlog.projections.relay import Commit, Relay
+from turnlog.infra.relay import Commit, Relay
 from turnlog.services.feeds.channel import Channel, Source
 from turnlog.services.feeds.subscription import Subscription
 
@@ -24,14 +25,14 @@ class Hub:
     ) -> None:
         self._log, self._relay, self._now = log, relay, now
         self._most, self._most_per_address = most, most_per_address
-        self._channels: dict[str, dict[tuple[int, str], Channel]] = {}
+        self._channels: dict[str, dict[tuple[Delay, str], Channel]] = {}
         self._subscriptions: dict[Subscription, str | None] = {}
         self._by_label: defaultdict[str, set[Subscription]] = defaultdict(set)
         self._by_address: Counter[str] = Counter()
         self.draining = False
 
     def open(self, address: str, label: str | None = None) -> Subscription:
-        """Count one more feed, to be given back with `release`. It is poked when a stream gains `label`."""
+        """Count one more feed, to be given back with `release`. It is woken when a stream gains `label`."""
         if self.draining:
             raise Unavailable("This server is shutting down. Connect again.")
         if len(self._subscriptions) >= self._most:
@@ -62,7 +63,7 @@ class Hub:
         """Hand out a stream's events past `after`. `visible` ends a command that the watcher may see now."""
         self.unfollow(subscription, source.stream)
         channels = self._channels.setdefault(source.stream, {})
-        kind = source.delay_ms, source.variant
+        kind = source.delay, source.variant
         if kind not in channels:
             channels[kind] = Channel(source, visible, self._log, self._now)
         channels[kind].exists(visible)
@@ -74,7 +75,7 @@ class Hub:
             channel.listeners.discard(subscription)
             if not channel.listeners:
                 channel.task.cancel()
-                del self._channels[stream][channel.source.delay_ms, channel.source.variant]
+                del self._channels[stream][channel.source.delay, channel.source.variant]
                 if not self._channels[stream]:
                     del self._channels[stream]
 
@@ -93,7 +94,7 @@ class Hub:
                 labels = [
                     label.label for label in append.labels if label.holds and label.stream == write.stream
                 ]
-                self._tell(write.stream, write.entries, labels)
+                self._dispatch(write.stream, write.entries, labels)
                 if wanted:
                     relayed.append(Commit(write.stream, [entry[1:] for entry in write.entries], labels))
         if relayed:
@@ -101,15 +102,17 @@ class Hub:
 
     def relayed(self, commit: Commit) -> None:
         watched = commit.stream in self._channels
-        self._tell(commit.stream, [read_entry(*event) for event in commit.events if watched], commit.labels)
+        self._dispatch(
+            commit.stream, [read_entry(*event) for event in commit.events if watched], commit.labels
+        )
 
-    def _tell(self, stream: str, entries: Sequence[Entry], labels: Sequence[str]) -> None:
+    def _dispatch(self, stream: str, entries: Sequence[Entry], labels: Sequence[str]) -> None:
         if entries and stream in self._channels:
             for channel in self._channels[stream].values():
                 channel.offer(entries)
         for label in labels:
             for subscription in self._by_label.get(label, ()):
-                subscription.poke()
+                subscription.wake()
 
     async def poll(self) -> None:
         while True:
@@ -125,10 +128,10 @@ class Hub:
                         listener.close()
             if not self._relay.listening:
                 for subscription in [each for group in self._by_label.values() for each in group]:
-                    subscription.poke()
+                    subscription.wake()
 
     async def keep_alive(self) -> None:
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             for subscription in self._subscriptions:
-                subscription.poke()
+                subscription.wake()

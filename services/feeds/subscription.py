@@ -20,14 +20,14 @@ class Subscription:
     __slots__ = (
         "_behind",
         "_log",
-        "_poked",
         "_queue",
         "_waiter",
+        "_woken",
         "address",
         "closed",
         "following",
         "on_close",
-        "straight",
+        "write_directly",
     )
 
     def __init__(self, log: Log, address: str) -> None:
@@ -38,11 +38,11 @@ class Subscription:
         self._queue: deque[Burst] = deque()
         self._behind: list[str] = []
         self._waiter: asyncio.Future[None] | None = None
-        self._poked = False
+        self._woken = False
         self.closed = False
         self.on_close: Callable[[], object] | None = None
         """Interrupts a write that a stalled reader would otherwise hold for ever."""
-        self.straight: Callable[[Burst], bool] | None = None
+        self.write_directly: Callable[[Burst], bool] | None = None
         """Sends a burst at once in place of `next`, if it can."""
 
     def attach(self, channel: Channel, after: int) -> None:
@@ -51,38 +51,38 @@ class Subscription:
         self.following[stream] = channel, after
         if after < channel.version:
             self._behind.append(stream)
-            self._wake()
+            self._resume()
 
-    def hear(self, burst: Burst) -> None:
+    def receive(self, burst: Burst) -> None:
         if (followed := self.following.get(burst.stream)) is None:
             return  # It left while the rest of a crowd was being told.
-        if self._waiter and not self._waiter.done() and self.straight:
+        if self._waiter and not self._waiter.done() and self.write_directly:
             channel, sent = followed
-            if burst.first == sent + 1 and self.straight(burst):
+            if burst.first == sent + 1 and self.write_directly(burst):
                 self.following[burst.stream] = channel, burst.last
                 return
         if len(self._queue) < MAX_QUEUED * len(self.following):
             self._queue.append(burst)
-            self._wake()
+            self._resume()
         elif not self.closed:
             metrics.WATCHERS_CUT.inc()
             self.close()
 
-    def poke(self) -> None:
+    def wake(self) -> None:
         """Make `next` answer None, for a heartbeat or for news that is not an event."""
-        self._poked = True
-        self._wake()
+        self._woken = True
+        self._resume()
 
     def close(self) -> None:
         if not self.closed:
             self.closed = True
             self._queue.clear()
             if self._waiter:
-                self._wake()
+                self._resume()
             elif self.on_close:
                 self.on_close()
 
-    def _wake(self) -> None:
+    def _resume(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
 
@@ -93,8 +93,8 @@ class Subscription:
                 burst = await self._backfill(self._behind[0])
             elif self._queue:
                 burst = self._queue.popleft()
-            elif self._poked:
-                self._poked = False
+            elif self._woken:
+                self._woken = False
                 return None
             else:
                 self._waiter = asyncio.get_running_loop().create_future()

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import inspect
 
 from turnlog.domain.refusals import Malformed
-from turnlog.services.limits import MAX_NESTING
+from turnlog.services.runtime.limits import MAX_NESTING
 
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[][{}]', re.DOTALL)
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")

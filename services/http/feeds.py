@@ -15,13 +15,14 @@ from turnlog.domain.refusals import Refusal
 from turnlog.services.feeds.subscription import Subscription
 from turnlog.services.http import problems
 from turnlog.services.http.bodies import as_type, read_json
-from turnlog.services.http.callers import Call, Socket, request_key
-from turnlog.services.http.matches import Command, Invite, carry_out
+from turnlog.services.http.direct_write import enable_direct_write
+from turnlog.services.http.matches import Invite, play_action
 from turnlog.services.http.paging import VersionParameter, whole_number
+from turnlog.services.http.requests import HttpRequest, Socket, request_key
 from turnlog.services.http.sse import EVENT_STREAM, HEARTBEAT, EventStream, bursts, until_closed
-from turnlog.services.http.straight import go_straight
-from turnlog.services.limits import BY_ADDRESS
-from turnlog.services.matches.bookkeeping import seat_label
+from turnlog.services.runtime.limits import BY_ADDRESS
+from turnlog.services.runtime.outbox import seat_label
+from turnlog.services.schemas.matches import ActionRequest
 
 RESTART = 1012
 """The WebSocket close code that asks a client to connect again."""
@@ -33,49 +34,45 @@ Include = Annotated[
 
 @get("/matches/{match_id:str}/feed", media_type=EVENT_STREAM)
 async def match_feed(
-    request: Call,
+    request: HttpRequest,
     match_id: str,
     after: VersionParameter = None,
     include: Include = None,
     invite: Invite = None,
 ) -> ASGIResponse:
     """Server-sent events: `id` is the version, and `data` the event. `Last-Event-ID` overrules `after`."""
-    backend, resumed = request.backend, request.header(b"last-event-id")
+    feeds, resumed = request.services.feeds, request.header(b"last-event-id")
     start = whole_number(resumed, "Last-Event-ID") if resumed else after or 0
-    sight = await backend.access.sight(match_id, await request.viewer(), invite)
-    backend.match_feeds.check_resumable(sight, start)
+    visible = await feeds.matches.admit(match_id, await request.viewer(), invite, start)
 
     def frames(subscription: Subscription) -> AsyncIterator[bytes]:
-        backend.match_feeds.follow(subscription, sight, start, with_match=bool(include))
-        go_straight(subscription, request.scope)
+        feeds.matches.follow(subscription, visible, start, with_match=bool(include))
+        enable_direct_write(subscription, request.scope)
         return bursts(subscription)
 
-    return EventStream(backend.hub, request.address, frames)
+    return EventStream(feeds.hub, request.address, frames)
 
 
 @get("/turns", media_type=EVENT_STREAM)
-async def turn_feed(request: Call) -> ASGIResponse:
+async def turn_feed(request: HttpRequest) -> ASGIResponse:
     """Server-sent events across all of the caller's matches: `turn` and `ended`, with the match as `data`.
 
     Connecting repeats every turn that is still waiting, so there is nothing to resume.
     """
-    backend, player = request.backend, await request.player()
+    feeds, player = request.services.feeds, await request.player()
 
     async def frames(subscription: Subscription) -> AsyncIterator[bytes]:
-        async for news in backend.match_feeds.turns(subscription, player.id):
-            if news is None:
+        async for turn in feeds.matches.turns(subscription, player.id):
+            if turn is None:
                 await request.player()  # A token that has been replaced ends its feed.
                 yield HEARTBEAT
             else:
-                yield b"event: %b\ndata: %b\n\n" % (
-                    news[0].encode(),
-                    encode(await backend.views.match(news[1])),
-                )
+                yield b"event: %b\ndata: %b\n\n" % (turn[0].encode(), encode(turn[1]))
 
-    return EventStream(backend.hub, request.address, frames, seat_label(player.id))
+    return EventStream(feeds.hub, request.address, frames, seat_label(player.id))
 
 
-class SocketCommand(Command, frozen=True, forbid_unknown_fields=True):
+class SocketCommand(ActionRequest, frozen=True, forbid_unknown_fields=True):
     id: int | Annotated[str, Meta(max_length=100)] | None = None
     idempotency_key: str | None = None
 
@@ -91,16 +88,16 @@ async def _answer(socket: Socket, match_id: str, message: bytes) -> SocketAnswer
     try:
         sent = read_json(message)
         sent_id = sent.get("id") if isinstance(sent, dict) else None
-        socket.backend.limits.spend(BY_ADDRESS, socket.address)
+        socket.services.limits.spend(BY_ADDRESS, socket.address)
         command: SocketCommand = as_type(sent, SocketCommand)
         player = await socket.player()
         if command.idempotency_key is not None:
             # Made as for HTTP, so that a command can be sent again by either way.
-            body = {field: sent[field] for field in Command.__struct_fields__ if field in sent}
+            body = {field: sent[field] for field in ActionRequest.__struct_fields__ if field in sent}
             key = request_key(
                 player.id, command.idempotency_key, "POST", f"/v1/matches/{match_id}/commands?", body
             )
-        return SocketAnswer(sent_id, 200, await carry_out(socket.backend, match_id, player, command, key))
+        return SocketAnswer(sent_id, 200, await play_action(socket.services, match_id, player, command, key))
     except Exception as error:
         problem = problems.problem(problems.as_refusal(error))
         return SocketAnswer(sent_id, problem.status, problem)
@@ -109,13 +106,12 @@ async def _answer(socket: Socket, match_id: str, message: bytes) -> SocketAnswer
 @websocket("/matches/{match_id:str}/socket")
 async def match_socket(socket: Socket, match_id: str) -> None:
     """One event a message. A seat may send commands too, which are answered in order."""
-    backend, query, hub = socket.backend, socket.query_params, socket.backend.hub
+    feeds, query = socket.services.feeds, socket.query_params
     send: Any = socket.send
     try:
         start = whole_number(query.get("after"), "`after`")
-        sight = await backend.access.sight(match_id, await socket.viewer(), query.get("invite"))
-        backend.match_feeds.check_resumable(sight, start)
-        subscription = hub.open(socket.address)
+        visible = await feeds.matches.admit(match_id, await socket.viewer(), query.get("invite"), start)
+        subscription = feeds.hub.open(socket.address)
     except Refusal as refusal:
         await problems.refuse(socket.scope, send, refusal)
         return
@@ -139,13 +135,13 @@ async def match_socket(socket: Socket, match_id: str) -> None:
 
     try:
         await socket.accept()
-        go_straight(subscription, socket.scope)
+        enable_direct_write(subscription, socket.scope)
         if query.get("events") != "none":
-            backend.match_feeds.follow(subscription, sight, start, with_match=query.get("include") == "match")
+            feeds.matches.follow(subscription, visible, start, with_match=query.get("include") == "match")
         with suppress(WebSocketDisconnect):
             await until_closed(subscription, write(), read())
     finally:
-        hub.release(subscription)
+        feeds.hub.release(subscription)
     if not in_write:
         with suppress(OSError, RuntimeError, WebSocketDisconnect):
             await socket.close(RESTART)

@@ -1,8 +1,6 @@
 """For supervisors, load balancers and Prometheus."""
 
-import asyncio
 import os
-from contextlib import suppress
 from typing import Literal
 
 from litestar import Response, Router, get
@@ -11,18 +9,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, 
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from turnlog.domain.refusals import Unavailable
-from turnlog.services.http.callers import Call
-
-PROBE_SECONDS = 2
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.health import Ready
 
 
 class Alive(Struct, frozen=True):
     status: Literal["alive"] = "alive"
-
-
-class Ready(Struct, frozen=True):
-    redis: Literal["up", "down"]
-    status: Literal["ready"] = "ready"
 
 
 @get("/healthz")
@@ -32,20 +24,11 @@ async def healthz() -> Alive:
 
 
 @get("/readyz")
-async def readyz(request: Call) -> Ready:
+async def readyz(request: HttpRequest) -> Ready:
     """200 when it can take commands, which needs Postgres but not Redis."""
-    backend = request.backend
-    if backend.hub.draining:
+    if request.services.feeds.hub.draining:
         raise Unavailable("This server is shutting down.")
-    try:
-        await asyncio.wait_for(backend.log.identity(), PROBE_SECONDS)
-    except TimeoutError:
-        raise Unavailable("The database did not answer in time.") from None
-    with suppress(Unavailable):
-        async with backend.redis.client(), asyncio.timeout(PROBE_SECONDS / 4):
-            await backend.redis.node.ping()
-            return Ready("up")
-    return Ready("down")
+    return await request.queries.health.ready()
 
 
 @get("/metrics", media_type="text/plain")

@@ -7,9 +7,9 @@ from litestar.params import Parameter
 
 from turnlog.domain.match.state import Status
 from turnlog.domain.refusals import Malformed
-from turnlog.services.http.callers import Call
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit
-from turnlog.services.reading.lobby import UNDER_WAY, MatchList
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.lobby import UNDER_WAY, MatchList
 
 _STATUSES: dict[str, Status] = {status: status for status in get_args(Status)}
 
@@ -23,7 +23,7 @@ Statuses = Annotated[
 
 @get("/matches")
 async def list_matches(
-    request: Call,
+    request: HttpRequest,
     status: Statuses = None,
     game: str | None = None,
     limit: Limit = DEFAULT_LIMIT,
@@ -34,4 +34,4 @@ async def list_matches(
     if unknown := names - _STATUSES.keys():
         raise Malformed(f"There is no status {min(unknown)[:40]!r}. The statuses are {', '.join(_STATUSES)}.")
     statuses = [_STATUSES[name] for name in names] or UNDER_WAY
-    return await request.backend.lobby.page(statuses, game=game, limit=limit, cursor=cursor)
+    return await request.queries.lobby.page(statuses, game=game, limit=limit, cursor=cursor)

@@ -9,16 +9,16 @@ from msgspec import Meta, Struct
 from turnlog.domain.chance import entropy_hash
 from turnlog.domain.games.registry import games
 from turnlog.domain.match import commands as cmd
-from turnlog.domain.refusals import NotFound
-from turnlog.services.http.callers import Call
+from turnlog.services.commands.matches import MatchBatch
 from turnlog.services.http.lobby import list_matches
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
-from turnlog.services.idempotency import Key
-from turnlog.services.matches.arbiters import Version
-from turnlog.services.matches.play import Entropy, NewMatch
-from turnlog.services.matches.views import EventView, Json, MatchView
-from turnlog.services.players import Player
-from turnlog.services.wiring import Backend
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.views.matches import Accepted, EventPage, MatchView
+from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.players import Player
+from turnlog.services.schemas.fields import Entropy, Json
+from turnlog.services.schemas.matches import ActionRequest, NewMatch
+from turnlog.services.wiring import Services
 
 Invite = Annotated[
     str | None, Parameter(max_length=100, description="Lets an outsider watch a private match.")
@@ -52,23 +52,6 @@ class Bots(Struct, frozen=True, forbid_unknown_fields=True):
     count: Annotated[int, Meta(ge=1, le=100)] | None = None
 
 
-class Command(Struct, frozen=True, forbid_unknown_fields=True):
-    action: Annotated[Json, Meta(description='One of the match\'s `legal`, or `{"type":"resign"}`.')]
-    expected_version: Version | None = None
-
-
-class Accepted(Struct, frozen=True):
-    version: int
-    hash: str
-    events: list[EventView]
-    match: MatchView
-
-
-class EventPage(Struct, frozen=True):
-    events: list[EventView]
-    next: str | None
-
-
 @get("/games")
 async def list_games() -> GameList:
     """The games that this server referees."""
@@ -76,92 +59,86 @@ async def list_games() -> GameList:
 
 
 @post("/matches")
-async def create_match(request: Call, data: NewMatch) -> MatchView:
+async def create_match(request: HttpRequest, data: NewMatch) -> MatchView:
     """Open a match. The caller is not seated. A private match, or a changed game, is never rated."""
-    caller, backend = await request.caller(), request.backend
-    return await backend.views.match(await backend.play.create(caller, data, await request.key(caller)))
+    caller = await request.caller()
+    match = await request.commands.matches.create(caller.id, data, await request.key(caller))
+    return await request.queries.matches.view(match, caller)
 
 
 @get("/matches/{match_id:str}")
 async def show_match(
-    request: Call, match_id: str, at: VersionParameter = None, invite: Invite = None
+    request: HttpRequest, match_id: str, at: VersionParameter = None, invite: Invite = None
 ) -> MatchView:
     """A match as it stands, or as it stood at version `at`."""
-    backend = request.backend
-    match = (await backend.access.sight(match_id, await request.viewer(), invite)).match
-    if at is not None:
-        if not 1 <= at <= match.version:
-            raise NotFound(f"There is no version {at}: this match has 1 to {match.version}.")
-        match = await backend.engine.streams.at(match_id, at)
-    return await backend.views.match(match)
+    return await request.queries.matches.show(match_id, await request.viewer(), invite, at)
 
 
 @get("/matches/{match_id:str}/options")
-async def show_options(request: Call, match_id: str, invite: Invite = None) -> Json:
+async def show_options(request: HttpRequest, match_id: str, invite: Invite = None) -> Json:
     """The match's options as the game completed them, with its board or cards. They never change."""
-    return (await request.backend.access.sight(match_id, await request.viewer(), invite)).match.terms.options
+    return await request.queries.matches.options(match_id, await request.viewer(), invite)
 
 
 @post("/matches/{match_id:str}/join", status_code=200)
-async def join_match(request: Call, match_id: str, data: Joining | None = None) -> MatchView:
+async def join_match(request: HttpRequest, match_id: str, data: Joining | None = None) -> MatchView:
     """Take the next seat, or the one reserved for you. The last seat starts the match.
 
     Keep your `entropy`: with it, `turnlog verify` shows that the server could not choose the dice.
     """
-    player, backend, data = await request.player(), request.backend, data or Joining()
-    match = await backend.play.join(match_id, player, data.entropy, data.invite, await request.key(player))
-    return await backend.views.match(match)
+    player, data = await request.player(), data or Joining()
+    key = await request.key(player)
+    match = await request.commands.seats.join(match_id, player, data.entropy, data.invite, key)
+    return await request.queries.matches.view(match, player)
 
 
 @post("/matches/{match_id:str}/bots", status_code=200)
-async def seat_bots(request: Call, match_id: str, data: Bots | None = None) -> MatchView:
+async def seat_bots(request: HttpRequest, match_id: str, data: Bots | None = None) -> MatchView:
     """Seat `count` built-in bots, or enough to fill the match."""
-    caller, backend, data = await request.caller(), request.backend, data or Bots()
-    match = await backend.play.seat_bots(match_id, caller, data.level, data.count, await request.key(caller))
-    return await backend.views.match(match)
+    caller, data = await request.caller(), data or Bots()
+    key = await request.key(caller)
+    match = await request.commands.seats.seat_bots(match_id, caller.id, data.level, data.count, key)
+    return await request.queries.matches.view(match, caller)
+
+
+async def _execute(request: HttpRequest, match_id: str, caller: Player, command: cmd.Command) -> MatchView:
+    key = await request.key(caller)
+    match, _ = await request.commands.matches.execute(match_id, caller.id, MatchBatch([command]), key)
+    return await request.queries.matches.view(match, caller)
 
 
 @post("/matches/{match_id:str}/call-off", status_code=200)
-async def call_off(request: Call, match_id: str) -> MatchView:
+async def call_off(request: HttpRequest, match_id: str) -> MatchView:
     """Void a match of your making that has not started."""
-    caller, backend = await request.caller(), request.backend
-    return await backend.views.match(
-        await backend.play.send(match_id, caller, cmd.CallOff(), await request.key(caller))
-    )
+    return await _execute(request, match_id, await request.caller(), cmd.CallOff())
 
 
 @post("/matches/{match_id:str}/entropy", status_code=200)
-async def add_entropy(request: Call, match_id: str, data: FreshEntropy) -> MatchView:
+async def add_entropy(request: HttpRequest, match_id: str, data: FreshEntropy) -> MatchView:
     """Add fresh entropy after the server has committed to a new seed; see `may_add_entropy`."""
-    player, backend, command = (
-        await request.player(),
-        request.backend,
-        cmd.AddEntropy(entropy_hash(data.entropy)),
-    )
-    return await backend.views.match(
-        await backend.play.send(match_id, player, command, await request.key(player))
+    return await _execute(
+        request, match_id, await request.player(), cmd.AddEntropy(entropy_hash(data.entropy))
     )
 
 
-async def carry_out(
-    backend: Backend, match_id: str, player: Player, command: Command, key: Key | None
+async def play_action(
+    services: Services, match_id: str, player: Player, action: ActionRequest, key: IdempotencyKey | None
 ) -> Accepted:
-    match, entries = await backend.play.act(match_id, player, command.action, command.expected_version, key)
-    names = await backend.views.names(match)
-    view = await backend.views.match(match, names)
-    return Accepted(view.version, view.hash, await backend.views.events(match, entries, names), view)
+    """A move, by whichever way it came: one command down, one query up."""
+    match, entries = await services.commands.matches.act(match_id, player.id, action, key)
+    return await services.queries.matches.accepted(match, entries, player)
 
 
 @post("/matches/{match_id:str}/commands", status_code=200)
-async def send_command(request: Call, match_id: str, data: Command) -> Accepted:
+async def send_command(request: HttpRequest, match_id: str, data: ActionRequest) -> Accepted:
     """Play an action. The answer comes only once it is committed."""
     player = await request.player()
-    return await carry_out(request.backend, match_id, player, data, await request.key(player))
+    return await play_action(request.services, match_id, player, data, await request.key(player))
 
 
 @get("/matches/{match_id:str}/events")
 async def list_events(
-    request: Call,
+    request: HttpRequest,
     match_id: str,
     after: VersionParameter = None,
     cursor: Cursor = None,
@@ -169,11 +146,8 @@ async def list_events(
     invite: Invite = None,
 ) -> EventPage:
     """The events after a version, each with a sentence in `text`."""
-    backend, start = request.backend, whole_number(cursor) if cursor else after or 0
-    match = (await backend.access.sight(match_id, await request.viewer(), invite)).match
-    end = min(start + limit, match.version)
-    events = await backend.views.events(match, await backend.log.read(match_id, start, end))
-    return EventPage(events, str(end) if end < match.version else None)
+    start = whole_number(cursor) if cursor else after or 0
+    return await request.queries.matches.events(match_id, await request.viewer(), invite, start, limit)
 
 
 ROUTES = Router(

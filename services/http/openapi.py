@@ -10,9 +10,9 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 
 from turnlog.services.http import problems
-from turnlog.services.http.callers import Call
+from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.sse import EVENT_STREAM
-from turnlog.services.idempotency import MAX_KEY
+from turnlog.services.runtime.idempotency import MAX_KEY
 
 _KEY = {
     "name": "Idempotency-Key",
@@ -79,5 +79,5 @@ def _completed(spec: dict[str, Any]) -> dict[str, Any]:
 
 
 @get("/openapi.json", include_in_schema=False)
-async def show_document(request: Call) -> dict[str, Any]:
+async def show_document(request: HttpRequest) -> dict[str, Any]:
     return document(request.app)

@@ -5,14 +5,14 @@ from typing import Annotated
 from litestar.params import Parameter
 
 from turnlog.domain.refusals import Malformed
-from turnlog.infra.postgres.log import LAST_VERSION
+from turnlog.services.schemas.fields import MAX_VERSION
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
 
 Limit = Annotated[int, Parameter(ge=1, le=MAX_LIMIT, description="The most items to give.")]
 Cursor = Annotated[str | None, Parameter(max_length=200, description="The `next` of the page before.")]
-VersionParameter = Annotated[int | None, Parameter(ge=0, le=LAST_VERSION)]
+VersionParameter = Annotated[int | None, Parameter(ge=0, le=MAX_VERSION)]
 
 
 def whole_number(text: str | None, what: str = "`cursor`") -> int:

@@ -7,9 +7,10 @@ from msgspec import Meta, Struct
 
 from turnlog.domain.refusals import Forbidden, NotFound, Unauthenticated
 from turnlog.domain.user_text import MAX_NAME
-from turnlog.services.http.callers import Call
-from turnlog.services.limits import NEW_PLAYERS, WRONG_CODES
-from turnlog.services.players import CODE_SECONDS, Player
+from turnlog.services.commands.players import CODE_SECONDS
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.runtime.limits import NEW_PLAYERS, WRONG_CODES
+from turnlog.services.runtime.players import Player
 
 Name = Annotated[str, Meta(min_length=1, description=f"At most {MAX_NAME} characters.", examples=["Ada"])]
 
@@ -47,7 +48,7 @@ def _signed_in(player: Player, token: str) -> SignedIn:
     return SignedIn(player.id, player.name, player.bot, token)
 
 
-async def self_or_admin(request: Call, player_id: str) -> tuple[Player, str]:
+async def self_or_admin(request: HttpRequest, player_id: str) -> tuple[Player, str]:
     """The caller, and the player whom they mean."""
     caller = await (request.player() if player_id == "me" else request.caller())
     if player_id not in ("me", caller.id) and not caller.is_admin:
@@ -56,77 +57,76 @@ async def self_or_admin(request: Call, player_id: str) -> tuple[Player, str]:
 
 
 @post("/players")
-async def register(request: Call, data: NewPlayer) -> SignedIn:
+async def register(request: HttpRequest, data: NewPlayer) -> SignedIn:
     """Make a player. The token is shown only here: the server keeps its hash."""
-    request.backend.limits.spend(NEW_PLAYERS, request.address)
+    request.services.limits.spend(NEW_PLAYERS, request.address)
     return _signed_in(
-        *await request.backend.players.register(data.name, bot=data.bot, key=await request.key(""))
+        *await request.commands.players.register(data.name, bot=data.bot, key=await request.key(""))
     )
 
 
 @get("/players/{player_id:str}")
-async def show_player(request: Call, player_id: str) -> Player:
+async def show_player(request: HttpRequest, player_id: str) -> Player:
     """A player. In every route under `/players`, the id `me` stands for the caller."""
-    return await (request.caller() if player_id == "me" else request.backend.players.get(player_id))
+    return await (request.caller() if player_id == "me" else request.queries.players.get(player_id))
 
 
 @patch("/players/{player_id:str}")
-async def rename_player(request: Call, player_id: str, data: NewName) -> Player:
+async def rename_player(request: HttpRequest, player_id: str, data: NewName) -> Player:
     """Change a name: one's own, or any as the admin."""
     _, player_id = await self_or_admin(request, player_id)
-    return await request.backend.players.rename(player_id, data.name)
+    return await request.commands.players.rename(player_id, data.name)
 
 
 @delete("/players/{player_id:str}")
-async def erase_player(request: Call, player_id: str) -> None:
+async def erase_player(request: HttpRequest, player_id: str) -> None:
     """Erase a player's name, tokens and free text, for good. Their matches stay, and still verify."""
     _, player_id = await self_or_admin(request, player_id)
-    await request.backend.players.erase(player_id)
+    await request.commands.players.erase(player_id)
 
 
 @post("/tokens/replace", status_code=200)
-async def replace_token(request: Call) -> SignedIn:
+async def replace_token(request: HttpRequest) -> SignedIn:
     """End all of the caller's tokens, on every device, and get a new one."""
     if (token := request.token()) is None:
         raise Unauthenticated("This takes the token that is to be replaced.")
-    return _signed_in(*await request.backend.players.replace_token(token, await request.key(token)))
+    return _signed_in(*await request.commands.players.replace_token(token, await request.key(token)))
 
 
 @post("/players/{player_id:str}/codes")
-async def issue_code(request: Call, player_id: str, data: CodeRequest | None = None) -> SignInCode:
+async def issue_code(request: HttpRequest, player_id: str, data: CodeRequest | None = None) -> SignInCode:
     """A one-time code that signs another device in. The admin can issue one for a player who has lost theirs.
 
     With `end_tokens`, every device that is signed in now is signed out.
     """
     caller, player_id = await self_or_admin(request, player_id)
     end_tokens, key = bool(data and data.end_tokens), await request.key(request.token() or caller.id)
-    code = await request.backend.players.issue_code(player_id, end_tokens=end_tokens, key=key)
+    code = await request.commands.players.issue_code(player_id, end_tokens=end_tokens, key=key)
     return SignInCode(code, CODE_SECONDS)
 
 
-async def spend_code(request: Call, code: str) -> tuple[Player, str]:
+async def spend_code(request: HttpRequest, code: str) -> tuple[Player, str]:
     """A wrong code counts against the address, so that none can be guessed."""
-    limits = request.backend.limits
+    limits = request.services.limits
     limits.spend(WRONG_CODES, request.address, cost=0)
     try:
-        return await request.backend.players.sign_in(code, await request.key(""))
+        return await request.commands.players.sign_in(code, await request.key(""))
     except NotFound:
         limits.spend(WRONG_CODES, request.address)
         raise
 
 
 @post("/tokens")
-async def sign_in(request: Call, data: GivenCode) -> SignedIn:
+async def sign_in(request: HttpRequest, data: GivenCode) -> SignedIn:
     """Spend a one-time code on a token."""
     return _signed_in(*await spend_code(request, data.code))
 
 
 @delete("/texts/{text_hash:str}")
-async def erase_text(request: Call, text_hash: str) -> None:
+async def erase_text(request: HttpRequest, text_hash: str) -> None:
     """Erase one reason by its `reason_hash`, such as one that names somebody who has asked to be erased."""
     await request.admin()
-    if not await request.backend.log.erase_text(text_hash):
-        raise NotFound("No text has that hash. It may have been erased already.")
+    await request.commands.players.erase_text(text_hash)
 
 
 ROUTES = Router(

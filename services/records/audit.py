@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 
-import asyncpg
 import msgspec
 from msgspec import Struct
 
@@ -21,8 +20,8 @@ from turnlog.domain.record.tournament_check import verify_tournament
 from turnlog.domain.results import Result, result_stream, result_to_publish
 from turnlog.domain.tournament import commands as tournament_commands
 from turnlog.domain.tournament.match_results import take_result_command
-from turnlog.infra.postgres.snapshot import Snapshot, snapshot
-from turnlog.services.matches import bookkeeping
+from turnlog.infra.postgres.snapshot import Row, Snapshot, snapshot
+from turnlog.services.runtime import outbox
 
 _RESULTS = result_stream("")
 
@@ -101,7 +100,7 @@ async def _stream(database: Snapshot, stream: str, tally: Tally) -> Finding | No
     return None
 
 
-def _chained(stream: str, rows: Sequence[asyncpg.Record]) -> list[Entry]:
+def _chained(stream: str, rows: Sequence[Row]) -> list[Entry]:
     entries: list[Entry] = []
     earlier = 0
     for position, version, at, event_type, payload, digest in rows:
@@ -166,10 +165,10 @@ def _commitments(entries: Sequence[Entry]) -> dict[str, int]:
 
 async def _forgotten(database: Snapshot, match: Match, published: Result | None) -> str | None:
     """What the server owes a match, and has no note of."""
-    duties, labelled = await database.beside(match.id, bookkeeping.UNFINISHED)
-    if result_to_publish(match, published) and bookkeeping.PUBLISH not in duties:
+    jobs, labelled = await database.beside(match.id, outbox.UNFINISHED)
+    if result_to_publish(match, published) and outbox.PUBLISH not in jobs:
         return "Its result is not what was published last, and nothing is due to publish it."
-    if match.deadline is not None and not {bookkeeping.CLOCK, bookkeeping.ABSENCE} & set(duties):
+    if match.deadline is not None and not {outbox.CLOCK, outbox.ABSENCE} & set(jobs):
         return "It has a deadline, and nothing is due to judge it."
     if labelled == match.ended:
         return f"It is {match.status}, but is {'' if labelled else 'not '}listed as unfinished."

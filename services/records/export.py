@@ -1,4 +1,4 @@
-"""Signs what a caller may see of a stream. Who may see what is decided before anything here is called."""
+"""Signed records and receipts, as far as the viewer may see the stream."""
 
 from collections.abc import Iterable
 
@@ -8,14 +8,50 @@ from turnlog.domain.refusals import NotFound
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.log import Log
-from turnlog.services.players import ERASED, Players
+from turnlog.services.queries.matches import check_version
+from turnlog.services.queries.tournaments import TournamentQueries
+from turnlog.services.queries.visibility import Visibility
+from turnlog.services.records.keys import KeyList
+from turnlog.services.runtime.players import ERASED, Player, PlayerRepository
 
 
-class Records:
-    def __init__(self, log: Log, keys: Keys, players: Players, heartbeat: Heartbeat) -> None:
-        self._log, self._keys, self._players, self._heartbeat = log, keys, players, heartbeat
+class RecordExporter:
+    def __init__(
+        self,
+        visibility: Visibility,
+        tournaments: TournamentQueries,
+        players: PlayerRepository,
+        log: Log,
+        keys: Keys,
+        heartbeat: Heartbeat,
+    ) -> None:
+        self._visibility, self._tournaments, self._players = visibility, tournaments, players
+        self._log, self._keys, self._heartbeat = log, keys, heartbeat
 
-    async def export(self, stream: str, through: int, player_ids: Iterable[str | None]) -> bytes:
+    async def match_record(self, match_id: str, viewer: Player | None, invite: str | None) -> bytes:
+        match = (await self._visibility.match(match_id, viewer, invite)).match
+        return await self._record(match.id, match.version, match.players)
+
+    async def match_receipt(
+        self, match_id: str, viewer: Player | None, invite: str | None, version: int | None
+    ) -> Receipt:
+        match = (await self._visibility.match(match_id, viewer, invite)).match
+        if version is not None:
+            check_version(match, version)
+        return await self._receipt(match.id, version or match.version)
+
+    async def tournament_record(self, tournament_id: str) -> bytes:
+        state = (await self._tournaments.load(tournament_id)).state
+        return await self._record(state.id, state.version, state.staff)
+
+    async def tournament_receipt(self, tournament_id: str, version: int | None) -> Receipt:
+        state = (await self._tournaments.load(tournament_id, version)).state
+        return await self._receipt(state.id, state.version)
+
+    async def public_keys(self) -> KeyList:
+        return KeyList(await self._keys.public())
+
+    async def _record(self, stream: str, through: int, player_ids: Iterable[str | None]) -> bytes:
         """The record up to the end of a command, with these players' names and its own events' texts."""
         if not (entries := await self._log.read(stream, 0, through)):
             raise NotFound(f"There is no record of {stream[:40]}.")
@@ -26,7 +62,7 @@ class Records:
         texts = [Text(kept[digest].salt.hex(), kept[digest].body) for digest in hashes if digest in kept]
         return write_record(entries, names, texts, await self._keys.current(), self._heartbeat.now())
 
-    async def receipt(self, stream: str, version: int) -> Receipt:
+    async def _receipt(self, stream: str, version: int) -> Receipt:
         if not (entries := await self._log.read(stream, version - 1, version)):
             raise NotFound(f"{stream[:40]} has no version {version}.")
         return issue_receipt(entries[0], await self._keys.current(), self._heartbeat.now())

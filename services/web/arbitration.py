@@ -8,35 +8,34 @@ import msgspec
 from litestar import Router, get
 from litestar.response import Redirect
 
-from turnlog.services.http.callers import Call
 from turnlog.services.http.paging import VersionParameter
-from turnlog.services.matches.dossier import DisputeView
-from turnlog.services.players import Player
-from turnlog.services.tournaments.views import TournamentView
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.views.dossiers import DisputeView
+from turnlog.services.queries.views.tournaments import TournamentView
+from turnlog.services.runtime.players import Player
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.tournaments.wording import game_name
 
 _QUEUED = 100
-_EVENTS_AROUND = 20
 
 
-async def _queues(request: Call, caller: Player, tournament_id: str | None) -> list[DisputeView]:
+async def _queues(request: HttpRequest, caller: Player, tournament_id: str | None) -> list[DisputeView]:
     """The admin's whole queue, one tournament's, or those of all that the caller is on the staff of."""
     wanted = [tournament_id]
     if tournament_id is None and not caller.is_admin:
-        own, _ = await request.backend.tournaments.reader.listed(caller.id, caller.id, 0, _QUEUED)
-        wanted = [each.id for each in own if each.you.role]
-    queues = [(await request.backend.dossiers.queue(caller, each, 0, _QUEUED))[0] for each in wanted]
+        own = await request.queries.tournaments.listed(caller.id, caller.id, 0, _QUEUED)
+        wanted = [each.id for each in own.tournaments if each.you.role]
+    queues = [(await request.queries.dossiers.queue(caller, each, 0, _QUEUED)).disputes for each in wanted]
     return sorted((dispute for queue in queues for dispute in queue), key=lambda each: each.raised_at)
 
 
-async def _tournament(request: Call, tournament_id: str) -> TournamentView:
-    reader = request.backend.tournaments.reader
-    return await reader.tournament(await reader.see(tournament_id), None)
+async def _tournament(request: HttpRequest, tournament_id: str) -> TournamentView:
+    queries = request.queries.tournaments
+    return await queries.tournament(await queries.load(tournament_id), None)
 
 
 @get("/disputes")
-async def disputes_page(request: Call, tournament_id: str | None = None) -> Page:
+async def disputes_page(request: HttpRequest, tournament_id: str | None = None) -> Page:
     disputes = await _queues(request, await request.caller(), tournament_id)
     involved = {each.table.tournament_id for each in disputes if each.table} | {tournament_id or ""}
     return await page(
@@ -69,19 +68,15 @@ def _in_words(game: str, action: Any) -> str:
 
 
 @get("/matches/{match_id:str}/arbitrate")
-async def dossier_page(request: Call, match_id: str, at: VersionParameter = None) -> Page | Redirect:
-    backend, caller = request.backend, await request.caller()
-    head = await backend.engine.streams.head(match_id)
-    await backend.arbiters.authority(head, caller)
+async def dossier_page(request: HttpRequest, match_id: str, at: VersionParameter = None) -> Page | Redirect:
+    dossiers, caller = request.queries.dossiers, await request.caller()
     if at is None:
         # The version goes into the address, so that the dossier holds still while play goes on.
-        latest = head.play_version if head.play_version > 0 else head.version
-        at = head.disputes[0].version if head.disputes else latest
-        return Redirect(f"/matches/{head.id}/arbitrate?{urlencode({'at': at})}")
-    dossier = await backend.dossiers.of_version(match_id, at, caller)
+        at = await dossiers.version_in_question(match_id, caller)
+        return Redirect(f"/matches/{match_id}/arbitrate?{urlencode({'at': at})}")
+    dossier, nearby, game, now = await dossiers.page(match_id, at, caller)
     first, last = dossier.steps[0].event.version, dossier.after.version
-    nearby = await backend.log.read(head.id, max(0, first - _EVENTS_AROUND), last + _EVENTS_AROUND)
-    table, shown = head.terms.table, dossier.now
+    table, shown = dossier.now.table, dossier.now
     names = [*shown.names, *[None] * (shown.seats - len(shown.names))]
     return await page(
         request,
@@ -90,13 +85,13 @@ async def dossier_page(request: Call, match_id: str, at: VersionParameter = None
         command=msgspec.json.decode(msgspec.json.encode(dossier.sent.command)),
         first=first,
         last=last,
-        now=backend.heartbeat.now(),
+        now=now,
         names=[name or f"Seat {seat}" for seat, name in enumerate(names)],
-        nearby=await backend.views.events(head, nearby),
+        nearby=nearby,
         tournament=await _tournament(request, table.tournament_id) if table else None,
-        game=head.game.name,
-        in_words=partial(_in_words, head.terms.game),
-        data={"before": dossier.before, "after": dossier.after, "version": head.version},
+        game=game.name,
+        in_words=partial(_in_words, game.id),
+        data={"before": dossier.before, "after": dossier.after, "version": shown.version},
     )
 
 

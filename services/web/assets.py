@@ -12,7 +12,7 @@ from typing import NamedTuple
 from litestar import Response, get
 
 from turnlog.domain.refusals import NotFound
-from turnlog.services.http.callers import Call
+from turnlog.services.http.requests import HttpRequest
 
 _FOLDER = Path(__file__).parent / "static"
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -45,7 +45,7 @@ def has_asset(name: str) -> bool:
 
 
 @get("/static/{digest:str}/{name:path}")
-async def static_file(request: Call, digest: str, name: str) -> Response[bytes]:
+async def static_file(request: HttpRequest, digest: str, name: str) -> Response[bytes]:
     """A page from before an upgrade still gets its modules, but may not keep them."""
     name = name.lstrip("/")
     if not has_asset(name):

@@ -5,13 +5,13 @@ from litestar.enums import ScopeType
 
 from turnlog.domain.refusals import NotFound
 from turnlog.services.http import problems
-from turnlog.services.http.callers import Call
+from turnlog.services.http.requests import HttpRequest
 from turnlog.services.web.rendering import Page, page, render
 
 _API = ("/v1/", "/openapi.json", "/healthz", "/readyz", "/metrics")
 
 
-def respond(request: Call, error: Exception) -> Page | Response[problems.Problem]:
+def respond(request: HttpRequest, error: Exception) -> Page | Response[problems.Problem]:
     """A page for a browser that is navigating, and a problem for everyone else."""
     scope = request.scope
     navigating = scope["type"] == ScopeType.HTTP and "text/html" in (request.header(b"accept") or "")
@@ -30,7 +30,7 @@ def respond(request: Call, error: Exception) -> Page | Response[problems.Problem
 
 
 @get("/problems/{slug:str}")
-async def problem_page(request: Call, slug: str) -> Page:
+async def problem_page(request: HttpRequest, slug: str) -> Page:
     if slug not in problems.STATUS:
         raise NotFound("There is no such kind of error.")
     return await page(request, "problem.html", slug=slug, statuses=problems.STATUS)

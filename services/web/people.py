@@ -3,44 +3,44 @@
 from litestar import get
 
 from turnlog.domain.games.registry import find_game, games
-from turnlog.services.http.callers import Call
-from turnlog.services.reading.leaderboards import known_game
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.leaderboards import known_game
 from turnlog.services.web.rendering import Page, page
 
 _NAMESAKES = 30
 
 
 @get(["/leaderboards", "/leaderboards/{game:str}"])
-async def leaderboard_page(request: Call, game: str | None = None) -> Page:
+async def leaderboard_page(request: HttpRequest, game: str | None = None) -> Page:
     shown = find_game(known_game(game)) if game else games()[0]
     return await page(request, "leaderboard.html", game=shown, data={"game": shown.id})
 
 
 @get("/players/{player_id:str}")
-async def player_page(request: Call, player_id: str) -> Page:
-    player = await request.backend.players.get(player_id)
+async def player_page(request: HttpRequest, player_id: str) -> Page:
+    player = await request.queries.players.get(player_id)
     return await page(request, "player.html", player=player, data={"player": player})
 
 
 @get(["/account", "/sign-in"])
-async def account_page(request: Call) -> Page:
+async def account_page(request: HttpRequest) -> Page:
     signing_in = request.scope["path"] == "/sign-in" or await request.viewer() is None
     return await page(request, "sign-in.html" if signing_in else "account.html")
 
 
 @get("/admin")
-async def admin_page(request: Call, player: str = "") -> Page:
+async def admin_page(request: HttpRequest, player: str = "") -> Page:
     """`player` is an id, or a part of a name."""
     await request.admin()
-    backend, asked = request.backend, player.strip()
-    found = (await backend.players.find([asked])).get(asked)
+    queries, asked = request.queries, player.strip()
+    found = (await queries.players.find([asked])).get(asked)
     return await page(
         request,
         "admin.html",
         asked=asked,
         player=found,
-        namesakes=await backend.players.named(asked, _NAMESAKES) if asked and not found else [],
-        conduct=await backend.conduct.record(found.id) if found else None,
+        namesakes=await queries.players.named(asked, _NAMESAKES) if asked and not found else [],
+        conduct=await queries.strikes.record(found.id) if found else None,
         data={"player": found},
     )
 

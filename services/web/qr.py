@@ -8,7 +8,7 @@ from litestar import post
 from msgspec import Meta, Struct
 
 from turnlog.domain.refusals import TooLarge
-from turnlog.services.http.callers import Call
+from turnlog.services.http.requests import HttpRequest
 
 _QUIET_ZONE = 4
 
@@ -24,13 +24,13 @@ class QrRequest(Struct, frozen=True):
     path: Annotated[str, Meta(pattern="^/", max_length=300)]
 
 
-def public_address(request: Call, path: str) -> str:
+def public_address(request: HttpRequest, path: str) -> str:
     """The person who shows a code may be on loopback, where no phone can follow. So the setting wins."""
-    origin = request.backend.settings.public_url or f"{request.scope['scheme']}://{request.url.netloc}"
+    origin = request.services.settings.public_url or f"{request.scope['scheme']}://{request.url.netloc}"
     return origin.rstrip("/") + path
 
 
-def qr_code(request: Call, path: str) -> QrCode:
+def qr_code(request: HttpRequest, path: str) -> QrCode:
     url = public_address(request, path)
     try:
         rows = segno.make_qr(url, error="m", mask=2).matrix  # Trying all eight masks takes ten times as long.
@@ -48,6 +48,6 @@ def qr_code(request: Call, path: str) -> QrCode:
 
 
 @post("/qr", status_code=200)
-async def make_qr_code(request: Call, data: QrRequest) -> QrCode:
+async def make_qr_code(request: HttpRequest, data: QrRequest) -> QrCode:
     """A POST, since the path may hold a sign-in code, which belongs in no proxy's log."""
     return qr_code(request, data.path)

@@ -7,7 +7,7 @@ from litestar import get
 from markupsafe import Markup
 
 from turnlog.services.http import openapi, problems
-from turnlog.services.http.callers import Call
+from turnlog.services.http.requests import HttpRequest
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.rules import MARKDOWN
 
@@ -17,7 +17,7 @@ def _prose(text: str | None) -> Markup:
 
 
 @get("/docs")
-async def reference_page(request: Call) -> Page:
+async def reference_page(request: HttpRequest) -> Page:
     spec = openapi.document(request.app)
     groups: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for path, operations in spec["paths"].items():

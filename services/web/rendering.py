@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from turnlog.domain.games.registry import games
 from turnlog.domain.text import ordinal
-from turnlog.services.http.callers import COOKIE, Call, csrf_token
-from turnlog.services.players import Player
+from turnlog.services.http.requests import COOKIE, HttpRequest, csrf_token
+from turnlog.services.runtime.players import Player
 from turnlog.services.web.assets import asset
 from turnlog.services.web.qr import public_address, qr_code
 
@@ -55,7 +55,7 @@ def session_of(viewer: Player | None, token: str | None) -> dict[str, Any]:
 
 
 def render(
-    request: Call, template: str, viewer: Player | None, context: dict[str, Any], status: int = 200
+    request: HttpRequest, template: str, viewer: Player | None, context: dict[str, Any], status: int = 200
 ) -> Page:
     theme = request.cookies.get("theme")
     shared = {
@@ -71,6 +71,6 @@ def render(
     return Response(html, status_code=status, media_type="text/html", headers=_HEADERS)
 
 
-async def page(request: Call, template: str, **context: Any) -> Page:
+async def page(request: HttpRequest, template: str, **context: Any) -> Page:
     """The context's `data`, if it has any, reaches the page's modules as JSON."""
     return render(request, template, await request.viewer(), context)

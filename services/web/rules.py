@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from turnlog.domain.games.registry import find_game, games
-from turnlog.services.http.callers import Call
-from turnlog.services.reading.leaderboards import known_game
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.leaderboards import known_game
 from turnlog.services.web.figures import figures
 from turnlog.services.web.rendering import Page, page
 
@@ -34,7 +34,7 @@ def _rules_html(game_id: str) -> Markup | None:
 
 
 @get(["/rules", "/rules/{game:str}"])
-async def rules_page(request: Call, game: str | None = None) -> Page:
+async def rules_page(request: HttpRequest, game: str | None = None) -> Page:
     shown = find_game(known_game(game)) if game else games()[0]
     data = {"figures": figures(shown.id)}
     return await page(request, "rules.html", game=shown, rules=_rules_html(shown.id), data=data)

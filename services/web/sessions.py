@@ -9,10 +9,10 @@ from litestar.datastructures import Cookie
 from msgspec import Meta, Struct
 
 from turnlog.domain.refusals import Forbidden, Unauthenticated
-from turnlog.services.http.callers import COOKIE, Call
 from turnlog.services.http.players import GivenCode, Name, spend_code
-from turnlog.services.limits import NEW_PLAYERS, WRONG_CODES
-from turnlog.services.players import Player
+from turnlog.services.http.requests import COOKIE, HttpRequest
+from turnlog.services.runtime.limits import NEW_PLAYERS, WRONG_CODES
+from turnlog.services.runtime.players import Player
 from turnlog.services.web.rendering import session_of
 
 Session = Response[dict[str, Any]]
@@ -36,13 +36,13 @@ def _guest_name() -> str:
     return f"{secrets.choice(_MOODS.split())} {secrets.choice(_ANIMALS.split())} {10 + secrets.randbelow(90)}"
 
 
-def _check_origin(request: Call) -> None:
+def _check_origin(request: HttpRequest) -> None:
     """There is no session yet to tie a token to. But no other site can make a browser send this header."""
     if request.header(b"x-csrf-token") is None or request.header(b"sec-fetch-site") == "cross-site":
         raise Forbidden("Signing in and out works only from this site's own pages.")
 
 
-def _cookie(request: Call, name: str, token: str | None, *, lasting: bool = True) -> Cookie:
+def _cookie(request: HttpRequest, name: str, token: str | None, *, lasting: bool = True) -> Cookie:
     """Without a token, it deletes the cookie. A hall's plain HTTP would never send back a Secure one."""
     seconds = 0 if token is None else _KEEP_SECONDS if lasting else None
     secure = request.scope["scheme"] == "https"
@@ -53,45 +53,45 @@ def _answer(player: Player | None, token: str | None, *cookies: Cookie) -> Sessi
     return Response(session_of(player, token), cookies=list(cookies), headers={"cache-control": "no-store"})
 
 
-async def _holder(request: Call, token: str | None) -> Player | None:
+async def _holder(request: HttpRequest, token: str | None) -> Player | None:
     with suppress(Unauthenticated):
-        return await request.backend.players.authenticate(token) if token else None
+        return await request.queries.players.authenticate(token) if token else None
     return None
 
 
 @get("/")
-async def show_session(request: Call) -> Session:
+async def show_session(request: HttpRequest) -> Session:
     token = request.cookies.get(COOKIE)
     return _answer(await _holder(request, token), token)
 
 
 @post("/guest", status_code=200)
-async def start_as_guest(request: Call, data: Guest) -> Session:
+async def start_as_guest(request: HttpRequest, data: Guest) -> Session:
     """Makes a player, unless the browser has one: another tab may have been first."""
     _check_origin(request)
     for token in (request.cookies.get(COOKIE), request.cookies.get(_SET_ASIDE)):
         if player := await _holder(request, token):
             return _answer(player, token, _cookie(request, COOKIE, token, lasting=not player.is_admin))
-    request.backend.limits.spend(NEW_PLAYERS, request.address)
-    player, token = await request.backend.players.register(data.name or _guest_name())
+    request.services.limits.spend(NEW_PLAYERS, request.address)
+    player, token = await request.commands.players.register(data.name or _guest_name())
     return _answer(player, token, _cookie(request, COOKIE, token))
 
 
 @post("/code", status_code=200)
-async def start_with_code(request: Call, data: GivenCode) -> Session:
+async def start_with_code(request: HttpRequest, data: GivenCode) -> Session:
     _check_origin(request)
     player, token = await spend_code(request, data.code)
     return _answer(player, token, _cookie(request, COOKIE, token))
 
 
 @post("/admin", status_code=200)
-async def start_as_admin(request: Call, data: AdminToken) -> Session:
+async def start_as_admin(request: HttpRequest, data: AdminToken) -> Session:
     """Lasts until the browser closes."""
     _check_origin(request)
-    request.backend.limits.spend(WRONG_CODES, request.address, cost=0)
+    request.services.limits.spend(WRONG_CODES, request.address, cost=0)
     token, before = data.token.strip(), request.cookies.get(COOKIE)
     if (admin := await _holder(request, token)) is None or not admin.is_admin:
-        request.backend.limits.spend(WRONG_CODES, request.address)
+        request.services.limits.spend(WRONG_CODES, request.address)
         raise Forbidden("That is not this server's admin token.")
     cookies = [_cookie(request, COOKIE, token, lasting=False)]
     if (player := await _holder(request, before)) and not player.is_admin:
@@ -100,12 +100,12 @@ async def start_as_admin(request: Call, data: AdminToken) -> Session:
 
 
 @delete("/", status_code=200)
-async def end_session(request: Call) -> Session:
+async def end_session(request: HttpRequest) -> Session:
     """A player's token stops working. The admin's browser goes back to the player that it was."""
     _check_origin(request)
     token, back = request.token(), request.cookies.get(_SET_ASIDE)
     if token and (leaving := await _holder(request, token)) and not leaving.is_admin:
-        await request.backend.players.sign_out(leaving.id, token)
+        await request.commands.players.sign_out(leaving.id, token)
         back = None
     cookies = _cookie(request, COOKIE, back), _cookie(request, _SET_ASIDE, None)
     return _answer(await _holder(request, back), back, *cookies)

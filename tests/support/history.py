@@ -5,7 +5,7 @@ import asyncio
 from tests.support.api import admin, new_player, play, start_match
 from tests.support.hall import Hall
 from tests.support.waiting import eventually
-from turnlog.infra.postgres.backup.archive import Archive
+from turnlog.infra.backup_file import Archive
 from turnlog.infra.postgres.backup.dump import dump
 from turnlog.services.records.audit import audit
 from turnlog.services.records.restore import restore

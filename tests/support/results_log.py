@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
 from turnlog.domain.chain import GENESIS, Cause, chain_events
+from turnlog.domain.ratings import DAY_MS, MATCHES_A_DAY
 from turnlog.domain.results import (
     ResultPublished,
     ResultsRestored,
@@ -19,7 +20,6 @@ from turnlog.domain.results import (
 from turnlog.infra.background import running
 from turnlog.infra.postgres.appends import Append, Write
 from turnlog.infra.postgres.migrate import migrate
-from turnlog.projections.ratings import DAY_MS, MATCHES_A_DAY
 from turnlog.services.wiring import connected
 
 GAME = "bump-it-up"
@@ -34,14 +34,14 @@ async def results_log(settings):
 
 
 def projecting(backend):
-    return running({name: backend.jobs[name] for name in ("signals", "projections")})
+    return running({name: backend.tasks[name] for name in ("signals", "projections")})
 
 
 async def leaderboard(backend, game=GAME, limit=1000):
     """As (player, mu, sigma, played, wins), best first. None while a correction is being worked in."""
     entries, cursor = [], ""
     while cursor is not None:
-        page = await backend.leaderboards.page(game, limit=limit, cursor=cursor)
+        page = await backend.queries.leaderboards.page(game, limit=limit, cursor=cursor)
         if page.recomputing:
             return None
         entries, cursor = entries + page.entries, page.next

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from turnlog.domain.chain import encode
 from turnlog.domain.refusals import NotFound, Unavailable
+from turnlog.infra.backup_file import END_OF_TABLE, Manifest, Table, writing
 from turnlog.infra.postgres import migrate
-from turnlog.infra.postgres.backup.archive import END_OF_TABLE, Manifest, Table, writing
 from turnlog.infra.postgres.backup.catalogue import SQL, find_tables, is_turnlog, on_tables
 from turnlog.infra.postgres.database import own_connection
 

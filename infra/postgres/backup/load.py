@@ -8,7 +8,7 @@ from typing import NamedTuple
 import asyncpg
 
 from turnlog.domain.refusals import Conflict, Malformed, Unavailable
-from turnlog.infra.postgres.backup.archive import Archive
+from turnlog.infra.backup_file import Archive
 from turnlog.infra.postgres.backup.catalogue import SQL, Found, find_tables, is_turnlog, on_tables
 from turnlog.infra.postgres.database import OwnConnection
 from turnlog.infra.postgres.migrate import apply_migrations, migrations

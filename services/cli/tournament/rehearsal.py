@@ -15,7 +15,6 @@ from cyclopts.validators import Number
 from turnlog.domain.refusals import Conflict, Malformed
 from turnlog.domain.text import counted
 from turnlog.domain.tournament.settings import MAX_ENTRANTS, Format
-from turnlog.services.bot_tournament import BotTournament
 from turnlog.services.cli.tournament.output import note, save, standings_lines
 from turnlog.services.cli.tournament.session import (
     USUAL,
@@ -28,7 +27,8 @@ from turnlog.services.cli.tournament.session import (
 )
 from turnlog.services.cli.tournament.settings import smallest_table
 from turnlog.services.client import Client, Json
-from turnlog.services.serving.signals import on_stop_signal
+from turnlog.services.demo.bot_tournament import BotTournament
+from turnlog.services.server.signals import on_stop_signal
 
 MAX_ONLINE = 200
 """One process plays for them all, with a feed each."""
@@ -93,10 +93,10 @@ def _venue(given: str | None, throw_away: bool) -> Iterator[str]:
     if not throw_away and (given or _is_running(server_url(None))):
         yield server_url(given)
         return
-    from turnlog.services.serving.throw_away import throw_away_server  # Slow to import.
+    from turnlog.services.server.temporary_server import temporary_server  # Slow to import.
 
     note("Starting a throw-away server. It goes when the rehearsal ends.")
-    with on_stop_signal(lambda: sys.exit(130)), throw_away_server() as url:
+    with on_stop_signal(lambda: sys.exit(130)), temporary_server() as url:
         yield url
 
 
@@ -139,7 +139,7 @@ async def _rehearse(server: Server, settings: Json, players: int, level: str, fi
 
 
 async def _play_online(tournament: BotTournament, bots: dict[str, Client], level: str) -> None:
-    from turnlog.services.api_bot import ApiBot  # Loads every game.
+    from turnlog.services.demo.api_bot import ApiBot  # Loads every game.
 
     for name, bot in bots.items():
         await bot.register(name)

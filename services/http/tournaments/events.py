@@ -9,37 +9,37 @@ from litestar.params import Parameter
 from litestar.response.base import ASGIResponse
 
 from turnlog.domain.refusals import Malformed
+from turnlog.services.feeds import tournaments as feed
 from turnlog.services.feeds.subscription import Subscription
-from turnlog.services.http.callers import Call
 from turnlog.services.http.feeds import Include
-from turnlog.services.http.matches import EventPage
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, whole_number
+from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.sse import EVENT_STREAM, HEARTBEAT, EventStream
-from turnlog.services.http.tournaments.commands import TOURNAMENT, viewer_of
-from turnlog.services.tournaments import feed
+from turnlog.services.http.tournaments.requests import TOURNAMENT, viewer_of
+from turnlog.services.queries.views.matches import EventPage
 
 _FEED_ID = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,18}))?")
 
 
 @get(f"{TOURNAMENT}/events")
 async def list_tournament_events(
-    request: Call,
+    request: HttpRequest,
     tournament_id: str,
     start: Annotated[int, Parameter(query="after", ge=0)] = 0,
     cursor: Cursor = None,
     limit: Limit = DEFAULT_LIMIT,
 ) -> EventPage:
     """The tournament's own events, oldest first, each with a sentence."""
-    reader = request.backend.tournaments.reader
-    head, start = (await reader.see(tournament_id)).head, whole_number(cursor) or start
+    queries = request.queries.tournaments
+    head, start = (await queries.load(tournament_id)).head, whole_number(cursor) or start
     return EventPage(
-        await reader.events(head, start, limit), str(start + limit) if start + limit < head.version else None
+        await queries.events(head, start, limit), str(start + limit) if start + limit < head.version else None
     )
 
 
 @get(f"{TOURNAMENT}/feed", media_type=EVENT_STREAM)
 async def tournament_feed(
-    request: Call,
+    request: HttpRequest,
     tournament_id: str,
     start: Annotated[
         str, Parameter(query="after", description="A version, an event's `id`, or `now`.")
@@ -48,17 +48,16 @@ async def tournament_feed(
     include: Include = None,
 ) -> ASGIResponse:
     """Server-sent events of the tournament and of all its tables. `Last-Event-ID` overrules `after`."""
-    backend = request.backend
-    head, feeds = await backend.tournaments.desk.streams.head(tournament_id), backend.tournaments.feeds
-    live = head.role_of(await viewer_of(request)) is not None
-    watch = feed.Watch(head.id, tables, bool(include), live)
-    cursor = await feeds.start(head, watch, _feed_start(request.header(b"last-event-id") or start))
+    feeds, after = request.services.feeds, _feed_start(request.header(b"last-event-id") or start)
+    watch, cursor = await feeds.tournaments.admit(
+        tournament_id, await viewer_of(request), after, tables=tables, with_match=bool(include)
+    )
 
     async def frames(subscription: Subscription) -> AsyncIterator[bytes]:
-        async for frame in feeds.frames(subscription, watch, cursor):
+        async for frame in feeds.tournaments.frames(subscription, watch, cursor):
             yield frame or HEARTBEAT
 
-    return EventStream(backend.hub, request.address, frames)
+    return EventStream(feeds.hub, request.address, frames)
 
 
 def _feed_start(text: str) -> feed.Cursor | int | None:

@@ -9,18 +9,12 @@ from msgspec import Meta, Struct
 
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.state import Tournament
-from turnlog.services.http.callers import Call
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
-from turnlog.services.http.tournaments.commands import TOURNAMENT, Why, after, carry_out, signed, viewer_of
-from turnlog.services.times import milliseconds
-from turnlog.services.tournaments.choices import Changes, LaterStage, NewTournament
-from turnlog.services.tournaments.desk import Request, reason_for
-from turnlog.services.tournaments.views import TournamentSummary, TournamentView
-
-
-class TournamentList(Struct, frozen=True):
-    tournaments: list[TournamentSummary]
-    next: str | None
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.http.tournaments.requests import TOURNAMENT, Why, after, execute, sender_of, viewer_of
+from turnlog.services.queries.views.tournaments import TournamentList, TournamentView
+from turnlog.services.runtime.times import milliseconds
+from turnlog.services.schemas.tournament_settings import Changes, LaterStage, NewTournament
 
 
 class Appointment(Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,118 +29,118 @@ class Pausing(Why, frozen=True):
     as_of: Annotated[datetime, Meta(tz=True, description="Takes back the timeouts since then.")] | None = None
 
 
-async def _shown(request: Call, state: Tournament, by: str) -> TournamentView:
-    return await request.backend.tournaments.reader.tournament(await after(request, state), by)
+async def _shown(request: HttpRequest, state: Tournament, by: str) -> TournamentView:
+    return await request.queries.tournaments.tournament(await after(request, state), by)
 
 
-async def _send(request: Call, tournament_id: str, command: cmd.Command | Request) -> TournamentView:
-    sender = await signed(request)
-    seen = await carry_out(request, tournament_id, sender, command)
-    return await request.backend.tournaments.reader.tournament(seen, sender[0])
+async def _send(
+    request: HttpRequest, tournament_id: str, command: cmd.Command, reason: str | None = None
+) -> TournamentView:
+    return await request.queries.tournaments.tournament(
+        *await execute(request, tournament_id, command, reason)
+    )
 
 
 @post("/")
-async def create_tournament(request: Call, data: NewTournament) -> TournamentView:
+async def create_tournament(request: HttpRequest, data: NewTournament) -> TournamentView:
     """Open a tournament. The caller is its director."""
-    by, key = await signed(request)
-    return await _shown(request, await request.backend.tournaments.desk.create(by, data, key), by)
+    by, key = await sender_of(request)
+    return await _shown(request, await request.commands.tournaments.create(by, data, key), by)
 
 
 @get("/")
 async def list_tournaments(
-    request: Call,
+    request: HttpRequest,
     mine: Annotated[bool, Parameter(description="Only those that the caller runs or plays in.")] = False,
     cursor: Cursor = None,
     limit: Limit = DEFAULT_LIMIT,
 ) -> TournamentList:
     """Newest first."""
     viewer = (await request.caller()).id if mine else await viewer_of(request)
-    reader = request.backend.tournaments.reader
-    return TournamentList(*await reader.listed(viewer, viewer if mine else None, whole_number(cursor), limit))
+    member = viewer if mine else None
+    return await request.queries.tournaments.listed(viewer, member, whole_number(cursor), limit)
 
 
 @get(TOURNAMENT)
-async def show_tournament(request: Call, tournament_id: str, at: VersionParameter = None) -> TournamentView:
+async def show_tournament(
+    request: HttpRequest, tournament_id: str, at: VersionParameter = None
+) -> TournamentView:
     """A tournament as it stands, or as it stood at version `at`."""
-    reader = request.backend.tournaments.reader
-    return await reader.tournament(await reader.see(tournament_id, at), await viewer_of(request))
+    queries = request.queries.tournaments
+    return await queries.tournament(await queries.load(tournament_id, at), await viewer_of(request))
 
 
 @patch(TOURNAMENT)
-async def change_tournament(request: Call, tournament_id: str, data: Changes) -> TournamentView:
+async def change_tournament(request: HttpRequest, tournament_id: str, data: Changes) -> TournamentView:
     """Change any settings but those that the rounds already played depend on."""
-    by, _ = await signed(request)
-    state = await request.backend.tournaments.director.change_settings(tournament_id, by, data)
+    by, _ = await sender_of(request)
+    state = await request.commands.settings.change(tournament_id, by, data)
     return await _shown(request, state, by)
 
 
 @post(f"{TOURNAMENT}/cut", status_code=200)
-async def make_cut(request: Call, tournament_id: str, data: LaterStage) -> TournamentView:
+async def make_cut(request: HttpRequest, tournament_id: str, data: LaterStage) -> TournamentView:
     """End the present stage with the rounds that it has had. The next round opens this stage."""
-    by, key = await signed(request)
-    return await _shown(
-        request, await request.backend.tournaments.director.cut(tournament_id, by, data, key), by
-    )
+    by, key = await sender_of(request)
+    return await _shown(request, await request.commands.settings.cut(tournament_id, by, data, key), by)
 
 
 @put(f"{TOURNAMENT}/staff/{{player_id:str}}")
 async def appoint_staff(
-    request: Call, tournament_id: str, player_id: str, data: Appointment | None = None
+    request: HttpRequest, tournament_id: str, player_id: str, data: Appointment | None = None
 ) -> TournamentView:
     """Make a player an arbiter, or another director."""
-    by, _ = await signed(request)
+    by, _ = await sender_of(request)
     role = (data or Appointment()).role
-    state = await request.backend.tournaments.director.set_role(tournament_id, by, player_id, role)
+    state = await request.commands.settings.appoint(tournament_id, by, player_id, role)
     return await _shown(request, state, by)
 
 
 @delete(f"{TOURNAMENT}/staff/{{player_id:str}}", status_code=200)
-async def dismiss_staff(request: Call, tournament_id: str, player_id: str) -> TournamentView:
+async def dismiss_staff(request: HttpRequest, tournament_id: str, player_id: str) -> TournamentView:
     """Take a player off the staff."""
     return await _send(request, tournament_id, cmd.SetRole(player_id, None))
 
 
 @put(f"{TOURNAMENT}/approval")
 async def approve_tournament(
-    request: Call, tournament_id: str, data: Approval | None = None
+    request: HttpRequest, tournament_id: str, data: Approval | None = None
 ) -> TournamentView:
     """From the admin: a match stays rated when this tournament's staff rule on it from now on."""
     return await _send(request, tournament_id, cmd.Approve((data or Approval()).approved))
 
 
 @post(f"{TOURNAMENT}/join-code", status_code=200)
-async def reissue_join_code(request: Call, tournament_id: str) -> TournamentView:
+async def reissue_join_code(request: HttpRequest, tournament_id: str) -> TournamentView:
     """Replace the join code. The old one stops working."""
     return await _send(request, tournament_id, cmd.ReissueCode(None))
 
 
 @post(f"{TOURNAMENT}/pause", status_code=200)
-async def pause_tournament(request: Call, tournament_id: str, data: Pausing | None = None) -> TournamentView:
+async def pause_tournament(
+    request: HttpRequest, tournament_id: str, data: Pausing | None = None
+) -> TournamentView:
     """Stop the round's clock and every table, now or as of an earlier time."""
-    data, sender = data or Pausing(), await signed(request)
-    reason_hash, texts = reason_for(tournament_id, sender[0], data.reason)
+    data = data or Pausing()
     as_of = None if data.as_of is None else milliseconds(data.as_of.timestamp())
-    seen = await carry_out(request, tournament_id, sender, Request(cmd.Pause(as_of, reason_hash), texts))
-    return await request.backend.tournaments.reader.tournament(seen, sender[0])
+    return await _send(request, tournament_id, cmd.Pause(as_of), data.reason)
 
 
 @post(f"{TOURNAMENT}/resume", status_code=200)
-async def resume_tournament(request: Call, tournament_id: str) -> TournamentView:
+async def resume_tournament(request: HttpRequest, tournament_id: str) -> TournamentView:
     """Start every table again, with each clock as it was."""
     return await _send(request, tournament_id, cmd.Resume())
 
 
 @post(f"{TOURNAMENT}/finish", status_code=200)
-async def finish_tournament(request: Call, tournament_id: str) -> TournamentView:
+async def finish_tournament(request: HttpRequest, tournament_id: str) -> TournamentView:
     """Make the standings final. Refused while a table has no final result."""
-    by, key = await signed(request)
-    return await _shown(
-        request, await request.backend.tournaments.director.finish(tournament_id, by, key), by
-    )
+    by, key = await sender_of(request)
+    return await _shown(request, await request.commands.rounds.finish(tournament_id, by, key), by)
 
 
 @post(f"{TOURNAMENT}/reopen", status_code=200)
-async def reopen_tournament(request: Call, tournament_id: str) -> TournamentView:
+async def reopen_tournament(request: HttpRequest, tournament_id: str) -> TournamentView:
     """Undo the finish."""
     return await _send(request, tournament_id, cmd.Reopen())
 

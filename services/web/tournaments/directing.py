@@ -1,32 +1,19 @@
 """The staff's pages: creating a tournament, its settings, and the desk from which the day is run."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from litestar import get
 
-from turnlog.domain.tournament.drafts import is_stale
 from turnlog.domain.tournament.settings import MAX_TABLE_SIZE
-from turnlog.domain.tournament.stages import next_stage
 from turnlog.domain.tournament.standings import DEFAULT_TIEBREAKS, TIEBREAKS, number, scoring
-from turnlog.domain.tournament.state import Tournament
-from turnlog.services.http.callers import Call
-from turnlog.services.tournaments import choices
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.schemas import tournament_settings
 from turnlog.services.web.rendering import Page, page
-from turnlog.services.web.tournaments.visit import TOURNAMENT, WORDING, visit
+from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, page_context
 
 _LEADERS = 10
 _CANDIDATES = 500
 _DISPUTES_COUNTED = 20
-
-
-class Outlook(NamedTuple):
-    stale_draft: bool
-    coming_stage: int | None
-    """The stage of the next round, if there can be one, planned or not."""
-
-
-def _outlook(state: Tournament) -> Outlook:
-    return Outlook(state.draft is not None and is_stale(state, state.draft), next_stage(state))
 
 
 def _defaults() -> dict[str, Any]:
@@ -40,27 +27,27 @@ def _defaults() -> dict[str, Any]:
         },
         "tiebreaks": [name for name in DEFAULT_TIEBREAKS if name != "draw"],
         "all_tiebreaks": [name for name in TIEBREAKS if name != "draw"],
-        "clock": choices.DEFAULT_CLOCK,
-        "join_seconds": choices.DEFAULT_JOIN_SECONDS,
-        "max_rounds": choices.DEFAULT_MAX_ROUNDS,
+        "clock": tournament_settings.DEFAULT_CLOCK,
+        "join_seconds": tournament_settings.DEFAULT_JOIN_SECONDS,
+        "max_rounds": tournament_settings.DEFAULT_MAX_ROUNDS,
     }
 
 
 @get("/tournaments/new")
-async def new_tournament_page(request: Call) -> Page:
-    blank = choices.Choices(name="", game="", play="table", format="swiss", table_size=4)
+async def new_tournament_page(request: HttpRequest) -> Page:
+    blank = tournament_settings.SettingsRequest(name="", game="", play="table", format="swiss", table_size=4)
     return await page(request, "tournaments/new.html", t=blank, defaults=_defaults(), data={}, **WORDING)
 
 
 @get(f"{TOURNAMENT}/settings")
-async def settings_page(request: Call, tournament_id: str) -> Page:
-    look = await visit(request, tournament_id)
-    look.needs_staff()
-    claimed = [entrant for entrant in await look.entrants() if entrant.player_id]
-    webhooks, directing = request.backend.webhooks, look.role == "director"
-    return await look.page(
+async def settings_page(request: HttpRequest, tournament_id: str) -> Page:
+    context = await page_context(request, tournament_id)
+    context.needs_staff()
+    claimed = [entrant for entrant in await context.entrants() if entrant.player_id]
+    webhooks, directing = request.queries.webhooks, context.role == "director"
+    return await context.page(
         "settings",
-        {"options": look.tournament.options},
+        {"options": context.tournament.options},
         defaults=_defaults(),
         candidates=claimed[:_CANDIDATES],
         webhooks=await webhooks.listed(tournament_id, (await request.caller()).id) if directing else None,
@@ -68,20 +55,20 @@ async def settings_page(request: Call, tournament_id: str) -> Page:
 
 
 @get(f"{TOURNAMENT}/desk")
-async def desk_page(request: Call, tournament_id: str) -> Page:
-    look, backend = await visit(request, tournament_id), request.backend
-    look.needs_staff()
-    seated, state = look.tournament.seated_rounds, look.seen.state
+async def desk_page(request: HttpRequest, tournament_id: str) -> Page:
+    context = await page_context(request, tournament_id)
+    context.needs_staff()
+    seated, state = context.tournament.seated_rounds, context.seen.state
     numbers = [each.number for each in reversed(seated) if each.unfinished or each is seated[-1]]
-    rounds = [await look.round(number) for number in numbers]
-    disputes, _ = await backend.dossiers.queue(await request.caller(), state.id, 0, _DISPUTES_COUNTED)
-    return await look.page(
+    rounds = [await context.round(number) for number in numbers]
+    queue = await request.queries.dossiers.queue(await request.caller(), state.id, 0, _DISPUTES_COUNTED)
+    return await context.page(
         "desk",
-        {"tables": look.tournament.play == "online"},
-        rounds=[(round, look.tables(round)) for round in rounds],
-        outlook=await backend.tournaments.desk.recall(_outlook, state),
-        standings=await look.standings(_LEADERS),
-        disputes=disputes,
+        {"tables": context.tournament.play == "online"},
+        rounds=[(round, context.tables(round)) for round in rounds],
+        outlook=await request.queries.tournaments.next_round(context.seen),
+        standings=await context.standings(_LEADERS),
+        disputes=queue.disputes,
     )
 
 

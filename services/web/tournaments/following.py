@@ -5,12 +5,13 @@ from contextlib import suppress
 from litestar import get
 
 from turnlog.domain.refusals import NotFound
-from turnlog.services.http.callers import Call
 from turnlog.services.http.paging import Cursor, whole_number
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.views.tournaments import TournamentList
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.tournaments.bracket import draw_bracket
+from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, page_context
 from turnlog.services.web.tournaments.listing import listing
-from turnlog.services.web.tournaments.visit import TOURNAMENT, WORDING, visit
 
 _LISTED = 30
 _LEADERS = 10
@@ -19,101 +20,108 @@ _EVENTS_A_PAGE = 100
 
 
 @get("/tournaments")
-async def tournaments_page(request: Call, cursor: Cursor = None) -> Page:
-    reader, viewer = request.backend.tournaments.reader, await request.viewer()
+async def tournaments_page(request: HttpRequest, cursor: Cursor = None) -> Page:
+    queries, viewer = request.queries.tournaments, await request.viewer()
     who, only_mine = viewer.id if viewer else None, bool(viewer) and "mine" in request.query_params
-    listed, older = await reader.listed(who, who if only_mine else None, whole_number(cursor), _LISTED)
-    mine, more_of_mine = (
-        await reader.listed(who, who, 0, 6) if who and not (cursor or only_mine) else ([], None)
+    listed = await queries.listed(who, who if only_mine else None, whole_number(cursor), _LISTED)
+    mine = (
+        await queries.listed(who, who, 0, 6)
+        if who and not (cursor or only_mine)
+        else TournamentList([], None)
     )
     return await page(
         request,
         "tournaments/list.html",
-        listed=listed,
-        older=older,
+        listed=listed.tournaments,
+        older=listed.next,
         only_mine=only_mine,
-        mine=mine,
-        more_of_mine=more_of_mine,
+        mine=mine.tournaments,
+        more_of_mine=mine.next,
         **WORDING,
     )
 
 
 @get(TOURNAMENT)
-async def overview_page(request: Call, tournament_id: str) -> Page:
-    look = await visit(request, tournament_id)
-    round = await look.current_round()
-    tables = look.tables(round) if round else None
-    return await look.page("overview", round=round, tables=tables, standings=await look.standings(_LEADERS))
+async def overview_page(request: HttpRequest, tournament_id: str) -> Page:
+    context = await page_context(request, tournament_id)
+    round = await context.current_round()
+    tables = context.tables(round) if round else None
+    return await context.page(
+        "overview", round=round, tables=tables, standings=await context.standings(_LEADERS)
+    )
 
 
 @get(f"{TOURNAMENT}/rounds/{{number:int}}")
-async def round_page(request: Call, tournament_id: str, number: int) -> Page:
-    look = await visit(request, tournament_id)
+async def round_page(request: HttpRequest, tournament_id: str, number: int) -> Page:
+    context = await page_context(request, tournament_id)
     try:
-        round = await look.round(number)
+        round = await context.round(number)
     except NotFound:  # Discarded or unpublished, perhaps from under those who have it open.
-        return await look.page("no_round", number=number)
-    return await look.page("round", round=round, tables=look.tables(round))
+        return await context.page("no_round", number=number)
+    return await context.page("round", round=round, tables=context.tables(round))
 
 
 @get(f"{TOURNAMENT}/rounds/{{number:int}}/tables/{{table_number:int}}")
-async def table_page(request: Call, tournament_id: str, number: int, table_number: int) -> Page:
-    look = await visit(request, tournament_id)
-    look.needs_staff()
-    table = await request.backend.tournaments.reader.table(look.seen, number, table_number)
-    return await look.page("table", table=table)
+async def table_page(request: HttpRequest, tournament_id: str, number: int, table_number: int) -> Page:
+    context = await page_context(request, tournament_id)
+    context.needs_staff()
+    table = await request.queries.tournaments.table(context.seen, number, table_number)
+    return await context.page("table", table=table)
 
 
 @get(f"{TOURNAMENT}/standings")
-async def standings_page(request: Call, tournament_id: str, stage: int | None = None) -> Page:
-    look = await visit(request, tournament_id)
-    standings = await look.standings(stage=stage)
+async def standings_page(request: HttpRequest, tournament_id: str, stage: int | None = None) -> Page:
+    context = await page_context(request, tournament_id)
+    standings = await context.standings(stage=stage)
     rows = listing(request, standings.entries, _ROWS_A_PAGE, lambda row: (row.rank, [row.name]))
-    return await look.page("standings", standings=standings, rows=rows, stage=stage)
+    return await context.page("standings", standings=standings, rows=rows, stage=stage)
 
 
 @get(f"{TOURNAMENT}/bracket")
-async def bracket_page(request: Call, tournament_id: str, stage: int | None = None) -> Page:
-    look = await visit(request, tournament_id)
+async def bracket_page(request: HttpRequest, tournament_id: str, stage: int | None = None) -> Page:
+    context = await page_context(request, tournament_id)
     bracket = None
     with suppress(NotFound):  # A draft that is thrown away takes its bracket from under those who watch it.
-        bracket = await request.backend.tournaments.reader.bracket(look.seen, stage)
-    return await look.page(
+        bracket = await request.queries.tournaments.bracket(context.seen, stage)
+    return await context.page(
         "bracket", bracket=bracket, drawing=draw_bracket(bracket.slots) if bracket else None
     )
 
 
 @get(f"{TOURNAMENT}/entrants")
-async def entrants_page(request: Call, tournament_id: str) -> Page:
-    look = await visit(request, tournament_id)
-    rows = listing(request, await look.entrants(), _ROWS_A_PAGE, lambda row: (row.number, [row.name]))
-    return await look.page("entrants", rows=rows)
+async def entrants_page(request: HttpRequest, tournament_id: str) -> Page:
+    context = await page_context(request, tournament_id)
+    rows = listing(request, await context.entrants(), _ROWS_A_PAGE, lambda row: (row.number, [row.name]))
+    return await context.page("entrants", rows=rows)
 
 
 @get(f"{TOURNAMENT}/entrants/{{entrant_id:str}}")
-async def entrant_page(request: Call, tournament_id: str, entrant_id: str) -> Page:
-    look, tournaments = await visit(request, tournament_id), request.backend.tournaments
-    entrant, why = await tournaments.reader.entrant(look.seen, entrant_id, look.viewer_id), None
-    if look.scored and entrant.checked_in and entrant.status != "waiting":
-        why = await tournaments.standings.why(look.seen, entrant_id)
-    waiting = [each.id for each in look.seen.state.entrants.values() if each.status == "waiting"]
-    return await look.page(
+async def entrant_page(request: HttpRequest, tournament_id: str, entrant_id: str) -> Page:
+    context = await page_context(request, tournament_id)
+    entrant, why = (
+        await request.queries.tournaments.entrant(context.seen, entrant_id, context.viewer_id),
+        None,
+    )
+    if context.scored and entrant.checked_in and entrant.status != "waiting":
+        why = await request.queries.standings.why(context.seen, entrant_id)
+    waiting = [each.id for each in context.seen.state.entrants.values() if each.status == "waiting"]
+    return await context.page(
         "entrant",
         entrant=entrant,
         why=why,
-        round=await look.current_round(),
+        round=await context.current_round(),
         place_in_queue=waiting.index(entrant.id) + 1 if entrant.id in waiting else None,
     )
 
 
 @get(f"{TOURNAMENT}/history")
-async def history_page(request: Call, tournament_id: str, through: int | None = None) -> Page:
-    look = await visit(request, tournament_id)
-    last = min(max(1, through or look.tournament.version), look.tournament.version)
+async def history_page(request: HttpRequest, tournament_id: str, through: int | None = None) -> Page:
+    context = await page_context(request, tournament_id)
+    last = min(max(1, through or context.tournament.version), context.tournament.version)
     start = max(0, last - _EVENTS_A_PAGE)
-    events = await request.backend.tournaments.reader.events(look.seen.head, start, last - start)
-    senders = await request.backend.players.find(event.by for event in events)
-    return await look.page("history", events=events[::-1], older=start, senders=senders)
+    events = await request.queries.tournaments.events(context.seen.head, start, last - start)
+    senders = await request.queries.players.find(event.by for event in events)
+    return await context.page("history", events=events[::-1], older=start, senders=senders)
 
 
 HANDLERS = (

@@ -5,8 +5,8 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from turnlog.services.http.callers import Call
 from turnlog.services.http.paging import whole_number
+from turnlog.services.http.requests import HttpRequest
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ class Listing(Struct, Generic[T], frozen=True):
 
 
 def listing(
-    request: Call, rows: Iterable[T], size: int, known_by: Callable[[T], tuple[int, Iterable[str]]]
+    request: HttpRequest, rows: Iterable[T], size: int, known_by: Callable[[T], tuple[int, Iterable[str]]]
 ) -> Listing[T]:
     """The page that `?page=` names, of the rows that `?q=` finds: by their number, or else by a name."""
     every, sought = list(rows), request.query_params.get("q", "").strip()[:100]

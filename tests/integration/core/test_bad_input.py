@@ -9,8 +9,8 @@ from tests.support.api import admin, new_player, start_match, stranger
 from tests.support.waiting import eventually
 from turnlog.domain.refusals import RateLimited
 from turnlog.infra.postgres.database import own_connection
-from turnlog.services import limits
-from turnlog.services.records.handed_in import MAX_BYTES
+from turnlog.services.records.checker import MAX_BYTES
+from turnlog.services.runtime import limits
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 
 from tests.support.api import new_player
 from tests.support.waiting import eventually
-from turnlog.services.api_bot import ApiBot
 from turnlog.services.client import Client, Refused
+from turnlog.services.demo.api_bot import ApiBot
 
 DOCS = Path(__file__).parents[3] / "docs"
 

@@ -109,16 +109,16 @@ async def test_a_turn_is_told_again_after_a_pause_that_came_in_one_burst(server)
     match, players = start_match(server)
     # This process hears nothing through Redis, so it reads the whole pause from the log at once.
     async with connected(server.settings) as backend, asyncio.timeout(30):
-        feed = backend.hub.open("here")
+        feed = backend.feeds.hub.open("here")
         turns = (
-            news async for news in backend.match_feeds.turns(feed, players[match["to_act"][0]].id) if news
+            news async for news in backend.feeds.matches.turns(feed, players[match["to_act"][0]].id) if news
         )
         assert (await anext(turns))[1].version == match["version"]
         admin(server).rule(match, "pause")
         resumed = admin(server).rule(match, "resume")
-        async with running({"poll": backend.hub.poll}):
+        async with running({"poll": backend.feeds.hub.poll}):
             kind, told = await anext(turns)
-        backend.hub.release(feed)
+        backend.feeds.hub.release(feed)
     assert (kind, told.version) == ("turn", resumed["version"])
 
 

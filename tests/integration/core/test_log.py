@@ -12,9 +12,9 @@ from tests.support.api import admin, play, start_match
 from tests.support.waiting import eventually
 from turnlog.domain.chain import GENESIS, Cause, Event, chain_events
 from turnlog.domain.refusals import Conflict
-from turnlog.infra.postgres.appends import Append, Duty, Label, Receipt, Text, Write
+from turnlog.infra.postgres.appends import Append, IdempotencyRecord, Job, Label, Text, Write
 from turnlog.infra.postgres.database import Database
-from turnlog.infra.postgres.duties import LEASE_MS, Duties
+from turnlog.infra.postgres.jobs import LEASE_MS, JobQueue
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.migrate import migrate, migrations
 from turnlog.infra.postgres.writer import Writer
@@ -117,12 +117,16 @@ async def test_an_append_to_several_streams_is_all_or_nothing(database):
     both = Append(
         [write("free", "one"), write("taken", "again")],
         labels=[Label("wanted", "free")],
-        duties=[Duty("free", "chore", 0)],
-        receipt=Receipt(b"key", b"request", "free"),
+        jobs=[Job("free", "chore", 0)],
+        idempotency=IdempotencyRecord(b"key", b"request", "free"),
     )
     assert await writer.append(both) == "moved"
-    assert [await log.read("free"), await log.labelled("wanted"), await log.receipt(b"key")] == [[], [], None]
-    assert await Duties(database).claim(1, {"chore": 1}) == []
+    assert [await log.read("free"), await log.labelled("wanted"), await log.idempotency_record(b"key")] == [
+        [],
+        [],
+        None,
+    ]
+    assert await JobQueue(database).claim(1, {"chore": 1}) == []
 
 
 async def test_rival_writers_leave_one_winner_and_no_gap_in_the_order(database):
@@ -138,20 +142,20 @@ async def test_rival_writers_leave_one_winner_and_no_gap_in_the_order(database):
     )
 
 
-async def test_a_receipt_is_honoured_before_the_version_until_it_expires(database):
+async def test_an_idempotency_key_is_honoured_before_the_version_until_it_expires(database):
     writer, log = Writer(database), Log(database)
-    append = Append([write("a", "one")], receipt=Receipt(b"key", b"request", "a", 1, 1))
+    append = Append([write("a", "one")], idempotency=IdempotencyRecord(b"key", b"request", "a", 1, 1))
     assert await asyncio.gather(writer.append(append), writer.append(append)) == ["appended", "repeated"]
-    await log.expire_receipts()
-    assert await log.receipt(b"key") == append.receipt
+    await log.expire_idempotency_records()
+    assert await log.idempotency_record(b"key") == append.idempotency
     await database.execute("UPDATE receipts SET created_at = now() - interval '25 hours'")
-    await log.expire_receipts()
+    await log.expire_idempotency_records()
     assert await writer.append(append) == "moved"
 
 
 async def test_a_duty_has_one_holder_and_outlives_that_holder(database):
-    duties, writer = Duties(database), Writer(database)
-    chore = Append(duties=[Duty("a", "chore", 100)])
+    duties, writer = JobQueue(database), Writer(database)
+    chore = Append(jobs=[Job("a", "chore", 100)])
     await writer.append(chore)
     assert await duties.claim(99, {"chore": 9}) == []
     claims = await asyncio.gather(*(duties.claim(100, {"chore": 9}) for _ in range(5)))

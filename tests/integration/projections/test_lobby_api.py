@@ -2,8 +2,8 @@
 
 from tests.support.api import admin, new_player, start_match, stranger
 from tests.support.waiting import eventually
-from turnlog.services.matches.play import NewMatch
-from turnlog.services.players import THE_ADMIN
+from turnlog.services.runtime.players import THE_ADMIN
+from turnlog.services.schemas.matches import NewMatch
 
 STATUSES = ("open", "running", "paused", "finished", "void")
 
@@ -102,6 +102,6 @@ def test_the_lobby_is_the_same_from_postgres_and_betrays_no_delayed_match(start_
 async def test_a_lobby_that_is_behind_gives_way_to_postgres(log):
     backend = log.backend
     await backend.projections.rebuild()
-    match = await backend.play.create(THE_ADMIN, NewMatch("bump-it-up", 2))
-    assert [summary.id for summary in (await backend.lobby.page()).matches] == [match.id]
-    assert (await backend.lobby.page(["open", "finished"])).matches == []
+    match = await backend.commands.matches.create(THE_ADMIN.id, NewMatch("bump-it-up", 2))
+    assert [summary.id for summary in (await backend.queries.lobby.page()).matches] == [match.id]
+    assert (await backend.queries.lobby.page(["open", "finished"])).matches == []

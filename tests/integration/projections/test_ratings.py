@@ -8,10 +8,11 @@ import pytest
 
 from tests.support.results_log import GAME, leaderboard, projecting
 from tests.support.waiting import eventually_async
+from turnlog.domain.ratings import DAY_MS
 from turnlog.projections import history
 from turnlog.projections.builder import Builder
 from turnlog.projections.history import HISTORY
-from turnlog.projections.ratings import DAY_MS, RATINGS
+from turnlog.projections.ratings import RATINGS
 
 # openskill 6.2.0, Plackett-Luce with its defaults: `mu` by place after one game among new players.
 PUBLISHED = [
@@ -49,7 +50,7 @@ async def test_fifty_matches_a_day_count_among_the_same_players_whatever_their_s
 
     async def left_out():
         assert {row[0]: row[3] for row in await rebuilt(log)} == {"p_a": 52, "p_b": 52, "p_c": 1}
-        outcomes = await log.backend.leaderboards.outcomes(matches)
+        outcomes = await log.backend.queries.leaderboards.outcomes(matches)
         return [match for match, outcome in outcomes.items() if outcome.verdict == "daily-limit"]
 
     assert await left_out() == matches[50:]
@@ -111,7 +112,7 @@ async def test_any_batching_of_any_results_and_corrections_equals_a_recount(log,
         if chance.random() < 0.1:
             await project(chance.choice([3, 20, 500]))
     await project(1, afresh=True)
-    outcomes = await backend.leaderboards.outcomes(list(log.first))
+    outcomes = await backend.queries.leaderboards.outcomes(list(log.first))
     assert "daily-limit" in {outcome.verdict for outcome in outcomes.values()}
 
 
@@ -122,7 +123,7 @@ async def test_the_old_leaderboard_serves_and_takes_new_results_until_a_correcti
     await log.correct(match, None)
     await log.finish(["p_a", "p_c"])
     await builder.catch_up()
-    page = await log.backend.leaderboards.page(GAME)
+    page = await log.backend.queries.leaderboards.page(GAME)
     assert (page.recomputing, page.entries[0].player_id, page.entries[0].played) == (True, "p_a", 2)
     async with projecting(log.backend):
         assert await eventually_async(lambda: leaderboard(log.backend)) == log.recount()
@@ -145,7 +146,7 @@ async def test_a_stream_of_corrections_does_not_starve_an_earlier_one(log):
             await log.correct(restless, log.latest[restless].places[::-1])
 
     async def listed():
-        return {entry.player_id for entry in (await log.backend.leaderboards.page(GAME)).entries}
+        return {entry.player_id for entry in (await log.backend.queries.leaderboards.page(GAME)).entries}
 
     async def void_is_worked_in():
         return await listed() == {"p_c", "p_d"}

@@ -3,7 +3,7 @@ import secrets
 from tests.support.waiting import eventually_async
 from turnlog.infra.background import running
 from turnlog.infra.redis import RedisStore
-from turnlog.projections.relay import Commit, Relay
+from turnlog.infra.relay import Commit, Relay
 
 
 async def test_a_commit_reaches_the_other_process_byte_for_byte_and_not_its_sender(own_nodes):

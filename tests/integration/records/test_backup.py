@@ -15,8 +15,9 @@ from tests.support.stores import sql
 from tests.support.waiting import eventually
 from turnlog.domain.record.verify import verify
 from turnlog.domain.refusals import Conflict, Malformed, NotFound, Unavailable
+from turnlog.infra import backup_file
 from turnlog.infra.postgres import migrate
-from turnlog.infra.postgres.backup import archive, load
+from turnlog.infra.postgres.backup import load
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.settings import Settings
 
@@ -64,7 +65,7 @@ def test_a_cut_or_altered_file_is_refused(day, tmp_path):
     for data in (*flipped, *(whole[:at] for at in places), whole + b"\n"):
         file.write_bytes(data)
         with file.open("rb") as source, pytest.raises(Malformed):
-            archive.Archive(source)
+            backup_file.Archive(source)
 
 
 def test_a_restore_that_is_refused_or_fails_half_way_changes_nothing(settings, day, tmp_path, monkeypatch):
@@ -73,9 +74,9 @@ def test_a_restore_that_is_refused_or_fails_half_way_changes_nothing(settings, d
     assert "--replace" in turnlog("restore", day.backup, settings=settings, exits=1)
     elsewhere = ("--replace", "--data-dir", tmp_path / "drill")
     assert "Give only one" in turnlog("restore", day.backup, *elsewhere, settings=settings, exits=2)
-    whole, tables = archive.Archive.next_table, iter(range(99))
+    whole, tables = backup_file.Archive.next_table, iter(range(99))
     monkeypatch.setattr(
-        archive.Archive, "next_table", lambda self: whole(self) if next(tables) < 6 else [b"\xff"]
+        backup_file.Archive, "next_table", lambda self: whole(self) if next(tables) < 6 else [b"\xff"]
     )
     with pytest.raises(Malformed, match="cannot be loaded"):
         restore_to(settings, day.backup, replace=True)

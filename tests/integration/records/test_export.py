@@ -12,7 +12,7 @@ from turnlog.domain.record.verify import Evidence, verify
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.migrate import migrate
-from turnlog.services.records.handed_in import MAX_BYTES
+from turnlog.services.records.checker import MAX_BYTES
 
 SHORT = {"max_rounds": 2}
 

@@ -13,7 +13,7 @@ from turnlog.infra.local.postgres import Postgres
 from turnlog.infra.local.sharing import using
 from turnlog.infra.settings import Settings
 
-WORKER = "turnlog.services.serving.child"
+WORKER = "turnlog.services.server.child"
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from tests.support.api import stranger
 from tests.support.commands import turnlog
 from tests.support.waiting import eventually_async
 from turnlog.domain.record.verify import verify
-from turnlog.services import demo
-from turnlog.services.api_bot import ApiBot
 from turnlog.services.client import Client
+from turnlog.services.demo import exhibition
+from turnlog.services.demo.api_bot import ApiBot
 
 
 def test_an_online_rehearsal_plays_real_matches_between_bots_and_rates_none(run, server, tmp_path):
@@ -46,9 +46,11 @@ def test_with_no_server_running_a_rehearsal_brings_its_own_and_leaves_nothing(tm
 
 async def test_the_demo_carries_its_tournament_on_after_a_restart_and_then_holds_another(server, monkeypatch):
     quick = {"break_seconds": 0, "options": {"max_rounds": 1}, "later_stages": [{"cut": 2}]}
-    monkeypatch.setattr(demo, "TOURNAMENT_TERMS", demo.TOURNAMENT_TERMS | quick)
-    monkeypatch.setattr(demo, "TOURNAMENTS", (demo.TOURNAMENTS[0] | {"rounds": 1}, demo.TOURNAMENTS[1]))
-    monkeypatch.setattr(demo, "TOURNAMENT_REST_SECONDS", 0)
+    monkeypatch.setattr(exhibition, "TOURNAMENT_TERMS", exhibition.TOURNAMENT_TERMS | quick)
+    monkeypatch.setattr(
+        exhibition, "TOURNAMENTS", (exhibition.TOURNAMENTS[0] | {"rounds": 1}, exhibition.TOURNAMENTS[1])
+    )
+    monkeypatch.setattr(exhibition, "TOURNAMENT_REST_SECONDS", 0)
     async with AsyncExitStack() as stack:
         bots = {name: await stack.enter_async_context(Client(server.url)) for name in "ABCDE"}
         for name, client in bots.items():
@@ -61,7 +63,7 @@ async def test_the_demo_carries_its_tournament_on_after_a_restart_and_then_holds
                 return [(each["game"], each["status"], each["current_round"]) for each in listed] == wanted
 
             work = asyncio.gather(
-                demo.keep_hosting(director, bots), *(ApiBot(p, "random").run() for p in players)
+                exhibition.keep_hosting(director, bots), *(ApiBot(p, "random").run() for p in players)
             )
             try:
                 await eventually_async(held, timeout=90)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tests.support.api import admin, new_player
 from tests.support.hall import Hall
 from turnlog.domain.refusals import NotFound, RateLimited
-from turnlog.services.limits import WRONG_CODES
+from turnlog.services.runtime.limits import WRONG_CODES
 from turnlog.services.wiring import connected
 
 JOIN = "/v1/tournaments/join"
@@ -68,7 +68,7 @@ def test_an_entrants_slip_needs_no_account_either(server):
 async def test_guessing_codes_is_cut_short_for_the_guesser_alone(server):
     code = Hall(server).get()["join_code"]
     async with connected(replace(server.settings, rate_limits="on")) as backend:
-        look_up = backend.tournaments.admissions.look_up
+        look_up = backend.queries.invitations.look_up
         guesses = (look_up("AAAA-AAAA", "the guesser") for _ in range(2 * WRONG_CODES.burst))
         refusals = Counter(map(type, await asyncio.gather(*guesses, return_exceptions=True)))
         assert refusals.keys() == {NotFound, RateLimited}

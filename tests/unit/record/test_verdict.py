@@ -21,8 +21,8 @@ from turnlog.domain.record.receipt import read_receipt
 from turnlog.domain.record.transcript import match_transcript
 from turnlog.domain.record.verify import Evidence, verify
 from turnlog.domain.refusals import IllegalAction, Malformed
-from turnlog.services.records.handed_in import report_on
-from turnlog.services.records.timed import verify_within
+from turnlog.services.records.checker import report_on
+from turnlog.services.records.time_limit import verify_within
 
 FORMAT_PAGE = (Path(__file__).parents[3] / "docs" / "record-format.md").read_text("utf-8")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from turnlog.domain.refusals import Unavailable
-from turnlog.services.serving.listener import hall_address
+from turnlog.services.server.listener import hall_address
 
 LOOPBACK, DOCKER, VPN = ("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("tun0", "10.8.0.2")
 CABLE, WIFI, UNPLUGGED = ("eth0", "10.0.0.5"), ("wlan0", "192.168.1.20"), ("eth1", "169.254.3.4")

@@ -6,8 +6,8 @@ from tests.support.tournament_day import ONLINE, Day
 from turnlog.domain.refusals import Conflict, Forbidden
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.auto_run import next_step
-from turnlog.services.tournaments.round_views import review_round
-from turnlog.services.tournaments.views import progress
+from turnlog.domain.tournament.progress import progress
+from turnlog.domain.tournament.round_review import review_round
 
 
 @pytest.mark.parametrize("format", ["swiss", "round-robin", "elimination"])

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from turnlog.domain.refusals import Malformed
-from turnlog.services.webhooks.addresses import is_public, read_url, shown, spelled_addresses
+from turnlog.infra.webhooks.addresses import is_public, read_url, shown, spelled_addresses
 
 NOT_PUBLIC = """
     0.0.0.0 0.1.2.3 10.0.0.1 100.64.0.1 127.0.0.1 127.255.255.254 169.254.1.1 172.16.0.1 172.31.255.255

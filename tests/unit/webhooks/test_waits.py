@@ -3,8 +3,8 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from turnlog.infra.postgres.webhooks import Endpoint
-from turnlog.services.webhooks.courier import Undelivered
-from turnlog.services.webhooks.delivery import next_attempt
+from turnlog.infra.webhooks.sender import Undelivered
+from turnlog.services.reactors.webhooks import next_attempt
 
 HOUR, START = 3_600_000, 1_000_000
 HEALTHY = Endpoint("w_1", "t_1", "http://me:hunter2@hooks.test/", "whsec_abc", None, 0, 0)

@@ -1,0 +1,89 @@
+"""The rows of players, tokens and sign-in codes. Tokens and codes are stored as hashes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from turnlog.infra.postgres.appends import IdempotencyRecord
+from turnlog.infra.postgres.database import Connection, Database
+from turnlog.infra.postgres.log import keep_idempotency_record
+from turnlog.infra.postgres.queries import queries
+
+SQL = queries("players")
+
+
+class PlayerRow(NamedTuple):
+    id: str
+    name: str | None
+    """None once erased."""
+    bot: str | None
+
+
+class PlayerChanges:
+    """One transaction. Whatever changes a name or ends a token also notifies every process."""
+
+    def __init__(self, transaction: Connection) -> None:
+        self._transaction = transaction
+
+    async def add(self, player: PlayerRow) -> None:
+        await self._transaction.execute(SQL["add"], *player)
+
+    async def lock(self, player_id: str) -> bool:
+        """False if the player has been erased."""
+        return bool(await self._transaction.fetchval(SQL["lock"], player_id))
+
+    async def holder_of(self, token_hash: bytes) -> str | None:
+        player_id: str | None = await self._transaction.fetchval(SQL["by_token"], token_hash)
+        return player_id
+
+    async def rename(self, player_id: str, name: str) -> None:
+        await self._transaction.execute(SQL["rename"], player_id, name)
+        await self._transaction.execute(SQL["announce"], player_id)
+
+    async def erase(self, player_id: str) -> None:
+        await self._transaction.execute(SQL["erase"], player_id)
+        await self.end_tokens(player_id)
+
+    async def add_token(self, player_id: str, token_hash: bytes) -> None:
+        await self._transaction.execute(SQL["add_token"], token_hash, player_id)
+
+    async def end_token(self, player_id: str, token_hash: bytes) -> None:
+        await self._transaction.execute(SQL["drop_token"], token_hash)
+        await self._transaction.execute(SQL["announce"], player_id)
+
+    async def end_tokens(self, player_id: str) -> None:
+        """The code goes first, and apart: that waits for a sign-in under way, whose token then goes too."""
+        for statement in ("drop_code", "drop_tokens", "announce"):
+            await self._transaction.execute(SQL[statement], player_id)
+
+    async def add_code(self, player_id: str, code_hash: bytes, seconds: int) -> None:
+        await self._transaction.execute(SQL["add_code"], code_hash, player_id, seconds)
+
+    async def spend_code(self, code_hash: bytes) -> str | None:
+        """The player whose code it was, if it was still good."""
+        player_id: str | None = await self._transaction.fetchval(SQL["spend_code"], code_hash)
+        return player_id
+
+    async def keep(self, record: IdempotencyRecord) -> bool:
+        """False if another request holds the key."""
+        return await keep_idempotency_record(self._transaction, record)
+
+
+class PlayerStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def by_token(self, token_hash: bytes) -> PlayerRow | None:
+        row = await self._database.row(SQL["by_token"], token_hash)
+        return PlayerRow(*row) if row else None
+
+    async def find(self, ids: list[str]) -> list[PlayerRow]:
+        return [PlayerRow(*row) for row in await self._database.fetch(SQL["find"], ids)]
+
+    async def named(self, part: str, limit: int) -> list[PlayerRow]:
+        return [PlayerRow(*row) for row in await self._database.fetch(SQL["named"], part, limit)]
+
+    @asynccontextmanager
+    async def changes(self) -> AsyncIterator[PlayerChanges]:
+        async with self._database.transaction() as transaction:
+            yield PlayerChanges(transaction)

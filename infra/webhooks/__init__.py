@@ -1,0 +1,1 @@
+"""Sending a webhook's HTTP request, to checked addresses only."""

@@ -1,0 +1,62 @@
+"""Raising disputes, and ruling on matches."""
+
+from msgspec.structs import replace
+
+from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.authority import authority_of
+from turnlog.domain.match.rewinds import before_timeouts
+from turnlog.domain.match.state import Match
+from turnlog.domain.tournament.orders import OrderStep
+from turnlog.domain.user_text import clean_reason
+from turnlog.infra.postgres.appends import salted_text
+from turnlog.infra.postgres.log import Log
+from turnlog.services.commands.matches import MatchBatch, MatchCommands
+from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.ids import new_id
+from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.schemas.matches import Ruling
+
+
+class ArbitrationCommands:
+    def __init__(self, commands: MatchCommands, tournaments: TournamentRepository, log: Log) -> None:
+        self._commands, self._tournaments, self._log = commands, tournaments, log
+
+    async def dispute(
+        self, match_id: str, by: str, version: int, reason: str, key: IdempotencyKey | None = None
+    ) -> Match:
+        """The new dispute is the match's last."""
+
+        async def prepare(match: Match) -> MatchBatch:
+            text = salted_text(match.id, by, clean_reason(reason))
+            return MatchBatch([cmd.Dispute(new_id("d"), version, text.id)], [text])
+
+        return (await self._commands.execute(match_id, by, prepare, key, may_pause=True)).state
+
+    async def rule(self, match_id: str, by: str, ruling: Ruling, key: IdempotencyKey | None = None) -> Match:
+        async def prepare(match: Match) -> MatchBatch:
+            rule = ruling.command(*authority_of(match, by, await self._tournaments.role_at(match, by)))
+            return await self._completed(match, by, rule, ruling.reason)
+
+        return (
+            await self._commands.execute(match_id, by, prepare, key, may_pause=ruling.type == "pause")
+        ).state
+
+    async def carry_out(self, match_id: str, step: OrderStep, key: IdempotencyKey) -> None:
+        """A step of an order to a whole tournament, which has checked who gave it."""
+        _, by, command, reason = step
+
+        async def prepare(match: Match) -> MatchBatch:
+            if isinstance(command, cmd.Rule):
+                return await self._completed(match, by, command, reason)
+            return MatchBatch([command])
+
+        may_pause = isinstance(command, cmd.Rule) and command.ruling == "pause"
+        await self._commands.execute(match_id, by, prepare, key, may_pause=may_pause)
+
+    async def _completed(self, match: Match, by: str, rule: cmd.Rule, reason: str) -> MatchBatch:
+        """The ruling with its reason and, for a pause as of an earlier time, the version to go back to."""
+        text = salted_text(match.id, by, clean_reason(reason))
+        if rule.as_of is not None:
+            entries = await self._log.read(match.id, 0, match.version)
+            rule = replace(rule, to_version=before_timeouts(match, entries, rule.as_of))
+        return MatchBatch([replace(rule, reason_hash=text.id)], [text])

@@ -1,0 +1,187 @@
+"""Creating a match, and taking a command to it: load, decide, append."""
+
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from msgspec.structs import replace
+
+from turnlog.domain.chain import Entry, encode
+from turnlog.domain.chance import SEED_BYTES, commitment_to
+from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.deadlines import overdue_command
+from turnlog.domain.match.decide import create, decide
+from turnlog.domain.match.evolve import evolve, replay
+from turnlog.domain.match.pending import Context
+from turnlog.domain.match.state import Match
+from turnlog.domain.match.terms import SERVER, Terms
+from turnlog.domain.refusals import Refusal, Temporary, Unavailable
+from turnlog.infra import metrics
+from turnlog.infra.postgres.appends import Seed, Text
+from turnlog.infra.postgres.database import RESTORED
+from turnlog.infra.postgres.heartbeat import Heartbeat
+from turnlog.infra.postgres.log import Log
+from turnlog.infra.postgres.refusals import Refusals, Refused
+from turnlog.infra.postgres.writer import Writer
+from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.ids import new_id
+from turnlog.services.runtime.matches import CACHED_MATCHES, MatchRepository
+from turnlog.services.runtime.outbox import match_append
+from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
+from turnlog.services.schemas.matches import ActionRequest, NewMatch
+
+_ACCEPTED = metrics.COMMANDS.labels("accepted")
+
+
+class MatchBatch(NamedTuple):
+    """Commands that are appended together, and the texts whose hashes they hold."""
+
+    commands: Sequence[cmd.Command] = ()
+    texts: Sequence[Text] = ()
+
+
+Prepare = Callable[[Match], Awaitable[MatchBatch]]
+"""Makes commands that depend on the present state. It may be called more than once."""
+
+
+def new_seed() -> Seed:
+    seed = secrets.token_bytes(SEED_BYTES)
+    return Seed(commitment_to(seed), seed)
+
+
+class MatchCommands:
+    def __init__(self, matches: MatchRepository, log: Log, writer: Writer, heartbeat: Heartbeat) -> None:
+        self._matches, self._log, self._heartbeat = matches, log, heartbeat
+        self._refusals = Refusals(log.database)
+        self._seeds: LRUCache[str, tuple[bytes, str]] = LRUCache(CACHED_MATCHES)
+        self.writer = StreamWriter(matches, log, writer)
+
+    def forget_seeds(self) -> None:
+        self._seeds.clear()
+
+    async def create(self, by: str, new: NewMatch, key: IdempotencyKey | None = None) -> Match:
+        try:
+            change = self.creation(new.terms(), by)
+        except Refusal as refusal:
+            return (await self.writer.refuse(refusal, key)).state
+        return (await self.writer.create(change, key)).state
+
+    def creation(self, terms: Terms, by: str, match_id: str | None = None) -> Change[Match]:
+        """A new match, not yet appended. A tournament includes it in its own append."""
+        seed = new_seed()
+        entries = create(match_id or new_id("m"), terms, seed.commitment, by, self._heartbeat.now())
+        match = replay(entries)
+        append = match_append(None, entries, match)
+        append.seeds.append(seed)
+        return Change(append, match)
+
+    async def act(
+        self, match_id: str, by: str, request: ActionRequest, key: IdempotencyKey | None = None
+    ) -> Committed[Match]:
+        """Play a game's action, or resign."""
+        began = time.perf_counter()
+        try:
+            batch = MatchBatch([request.command()])
+            committed = await self.execute(match_id, by, batch, key, at_least=request.expected_version or 0)
+        except Refusal as refusal:
+            metrics.COMMANDS.labels(refusal.slug).inc()
+            if not isinstance(refusal, Temporary):
+                await self._note_for_arbiter(match_id, by, request, refusal)
+            raise
+        _ACCEPTED.inc()
+        metrics.COMMAND_SECONDS.observe(time.perf_counter() - began)
+        return committed
+
+    async def execute(
+        self,
+        match_id: str,
+        by: str,
+        batch: MatchBatch | Prepare,
+        key: IdempotencyKey | None = None,
+        *,
+        at_least: int = 0,
+        may_pause: bool = False,
+    ) -> Committed[Match]:
+        """Whatever is overdue goes first, so an empty batch does only that."""
+        async with UnitOfWork(self.writer, match_id, key, at_least) as work:
+            while True:
+                match = await work.load()
+                if overdue := await self._overdue(match, may_pause):
+                    await work.commit_first(overdue)
+                    continue
+                try:
+                    change = await self._decide(match, by, await batch(match) if callable(batch) else batch)
+                except Refusal as refusal:
+                    committed = await work.refuse(refusal)
+                else:
+                    committed = await work.commit(change)
+                if committed:
+                    return committed
+
+    async def _decide(
+        self, match: Match, by: str, batch: MatchBatch, not_before: int = 0
+    ) -> Change[Match] | None:
+        """A rewind gets its past here, and a command that needs a new seed gets one."""
+        after, entries, seeds, past = match, list[Entry](), list[Seed](), dict[int, Match]()
+        for command in batch.commands:
+            if isinstance(command, cmd.Rule) and command.to_version is not None:
+                if 1 <= command.to_version <= match.version:
+                    past[command.to_version] = await self._matches.at(match.id, command.to_version)
+                if match.revealed:
+                    seeds.append(new_seed())
+                    command = replace(command, commitment=seeds[-1].commitment)
+            elif isinstance(command, cmd.Reseed):
+                seeds.append(new_seed())
+                command = cmd.Reseed(seeds[-1].commitment)
+            seed, _ = self._seeds.get(match.commitment) or await self._load_seed(match)
+            now = max(self._heartbeat.now(), after.at, not_before)
+            for entry in decide(after, command, Context(by, now, seed, past.__getitem__)):
+                entries.append(entry)
+                after = evolve(after, entry, past.__getitem__)
+        if not entries:
+            return None
+        append = match_append(match, entries, after)
+        append.texts += batch.texts
+        append.seeds += seeds
+        return Change(append, after)
+
+    async def _overdue(self, match: Match, may_pause: bool) -> Change[Match] | None:
+        """A new seed after a restore, an outage's credit, or a deadline."""
+        heartbeat = self._heartbeat
+        if not heartbeat.current:
+            await heartbeat.catch_up()
+        if match.ended:
+            return None
+        _, epoch = self._seeds.get(match.commitment) or await self._load_seed(match)
+        if epoch != heartbeat.epoch:
+            await heartbeat.beat()
+            if epoch != heartbeat.epoch:
+                return await self._decide(match, SERVER, MatchBatch([cmd.Reseed("")]))
+        if due := overdue_command(match, heartbeat.now(), heartbeat.outages, may_pause=may_pause):
+            command, not_before = due
+            return await self._decide(match, SERVER, MatchBatch([command]), not_before)
+        return None
+
+    async def _load_seed(self, match: Match) -> tuple[bytes, str]:
+        found = await self._log.seed(match.commitment)
+        if found is None:
+            # The cache is ahead of a database that was restored.
+            self._matches.forget()
+            raise Unavailable(RESTORED)
+        self._seeds[match.commitment] = found
+        return found
+
+    async def _note_for_arbiter(
+        self, match_id: str, by: str, request: ActionRequest, refusal: Refusal
+    ) -> None:
+        """Keep a seat's refused command for the dossier."""
+        with suppress(Unavailable):  # The caller needs the reason more than the arbiter does.
+            match = self._matches.cached(match_id) or await self._matches.head(match_id)
+            if by in match.players:
+                now, sent = self._heartbeat.now(), encode(request).decode()
+                await self._refusals.add(
+                    match_id, Refused(by, now, match.version, sent, refusal.slug, refusal.detail)
+                )

@@ -1,0 +1,100 @@
+"""Entering and correcting a table's result, with a preview of what follows from it."""
+
+from typing import NamedTuple
+
+from turnlog.domain.refusals import Malformed, Refusal
+from turnlog.domain.tournament import commands as cmd
+from turnlog.domain.tournament.effects import Effects, effects
+from turnlog.domain.tournament.events import Result
+from turnlog.domain.tournament.results import proposed_result
+from turnlog.domain.tournament.roles import require_director
+from turnlog.domain.tournament.state import Tournament
+from turnlog.services.commands.arbitration import ArbitrationCommands
+from turnlog.services.commands.tournaments import TournamentCommands, WithTexts, with_reason
+from turnlog.services.runtime.calculations import Calculator
+from turnlog.services.runtime.matches import MatchRepository
+from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.schemas.matches import Ruling
+from turnlog.services.schemas.results import NewResult
+
+
+class EnteredResult(NamedTuple):
+    state: Tournament
+    effects: Effects | None
+    """For a preview and for a correction."""
+
+
+class ResultCommands:
+    def __init__(
+        self,
+        commands: TournamentCommands,
+        tournaments: TournamentRepository,
+        matches: MatchRepository,
+        arbitration: ArbitrationCommands,
+        calculator: Calculator,
+    ) -> None:
+        self._commands, self._tournaments, self._matches = commands, tournaments, matches
+        self._arbitration, self._calculator = arbitration, calculator
+
+    async def enter(
+        self,
+        tournament_id: str,
+        by: str,
+        round: int,
+        number: int,
+        new: NewResult,
+        preview: bool = False,
+    ) -> EnteredResult:
+        state = await self._tournaments.head(tournament_id)
+        entry = cmd.RecordResult(
+            round, number, new.places, new.forfeits, new.provisional, None, new.discard_later_rounds
+        )
+        command, texts = with_reason(state.id, by, entry, new.reason)
+        assert isinstance(command, cmd.RecordResult)
+        try:
+            table, result = proposed_result(state, by, command)
+        except Refusal as refusal:
+            raise await self._tournaments.with_names(state.id, refusal) from None
+        shown = None
+        if preview or (table.done and result != table.result):
+            shown = await self._calculator.run(
+                state, effects, state, round, number, result, new.discard_later_rounds
+            )
+        if preview:
+            return EnteredResult(state, shown)
+        if table.match_id is None or new.provisional:
+            return EnteredResult(
+                await self._commands.execute_and_wait(state.id, by, WithTexts(command, texts)), shown
+            )
+        await self._rule(state, table.match_id, by, result, new)
+        if new.discard_later_rounds:
+            await self._commands.execute_and_wait(
+                state.id, by, WithTexts(cmd.Discard(round + 1, command.reason_hash), texts)
+            )
+
+        def arrived(now: Tournament) -> bool:
+            taken = now.round(round).table(number)
+            return taken.done and taken.result is not None and taken.result.places == result.places
+
+        return EnteredResult(
+            await self._tournaments.wait_until(
+                state.id, lambda now: bool(now.settings.spectator_delay_ms) or arrived(now)
+            ),
+            shown,
+        )
+
+    async def _rule(self, state: Tournament, match_id: str, by: str, result: Result, new: NewResult) -> None:
+        """An online table's result is set in its match, and comes back as any other does."""
+        match = await self._matches.head(match_id)
+        if new.forfeits:
+            raise Malformed(
+                "Online, a seat is forfeited by a ruling on its match. Give everyone a place here."
+            )
+        if new.discard_later_rounds:
+            require_director(state, by, "discard later rounds")
+        if match.places == result.places:
+            return
+        if new.reason is None and (match.ended or new.discard_later_rounds):
+            raise Malformed("The match has ended, and a correction needs a `reason`.")
+        reason = new.reason or "The result was entered by the tournament's staff."
+        await self._arbitration.rule(match_id, by, Ruling("set-result", reason, places=list(result.places)))

@@ -1,0 +1,80 @@
+"""Taking a seat in a match or in its rematch, and seating bots."""
+
+from collections import Counter
+from contextlib import suppress
+
+from turnlog.domain.bots import LEVELS
+from turnlog.domain.chance import entropy_hash
+from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.bot_seats import bot_joins
+from turnlog.domain.match.state import Match
+from turnlog.domain.refusals import Conflict, Forbidden, Unavailable
+from turnlog.services.commands.matches import MatchBatch, MatchCommands
+from turnlog.services.runtime.codes import Codes
+from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.matches import MAX_REMATCH_OFFERS, MatchRepository
+from turnlog.services.runtime.players import Player
+from turnlog.services.runtime.tournaments import TournamentRepository
+
+
+class SeatCommands:
+    def __init__(
+        self,
+        commands: MatchCommands,
+        matches: MatchRepository,
+        tournaments: TournamentRepository,
+        codes: Codes,
+    ) -> None:
+        self._commands, self._matches, self._tournaments, self._codes = commands, matches, tournaments, codes
+
+    async def join(
+        self,
+        match_id: str,
+        player: Player,
+        entropy: str | None,
+        invite: str | None,
+        key: IdempotencyKey | None = None,
+    ) -> Match:
+        async def prepare(match: Match) -> MatchBatch:
+            if not self._codes.is_invited(match, player.id, invite):
+                raise Forbidden("This match is private. Joining it takes its `invite`.")
+            entrant = (await self._tournaments.role_at(match, player.id)).entrant
+            return MatchBatch(
+                [cmd.Join(player.id, entropy_hash(entropy) if entropy else None, player.bot, entrant)]
+            )
+
+        return (await self._commands.execute(match_id, player.id, prepare, key)).state
+
+    async def seat_bots(
+        self, match_id: str, by: str, level: str, count: int | None, key: IdempotencyKey | None = None
+    ) -> Match:
+        async def prepare(match: Match) -> MatchBatch:
+            return MatchBatch(bot_joins(match, by, level, count))
+
+        return (await self._commands.execute(match_id, by, prepare, key)).state
+
+    async def join_rematch(
+        self, match_id: str, player: Player, entropy: str | None, key: IdempotencyKey | None = None
+    ) -> Match:
+        """Each step is skipped if it is done already, so only the last needs the key."""
+        if committed := await self._commands.writer.repeated(key):
+            return committed.state
+        played, rematch_id, rematch = await self._matches.rematch(match_id, player.id)
+        if not played.ended or played.terms.table:
+            raise Conflict("Only a casual match that has ended can have a rematch.")
+        if rematch_id is None:
+            raise Conflict(f"{MAX_REMATCH_OFFERS} offers of a rematch have lapsed. Open a new match.")
+        rematch = rematch or await self._open_rematch(rematch_id, played, player.id)
+        if player.id not in rematch.players:
+            rematch = await self.join(rematch_id, player, entropy, self._codes.invite(rematch))
+        for level, count in (Counter(played.bots) - Counter(rematch.bots)).items():
+            if level in LEVELS and rematch.created_by == player.id:
+                with suppress(Conflict):  # People have taken the seats.
+                    rematch = await self.seat_bots(rematch_id, player.id, level, count)
+        return (await self._commands.execute(rematch_id, player.id, MatchBatch(), key)).state
+
+    async def _open_rematch(self, rematch_id: str, played: Match, by: str) -> Match:
+        with suppress(Unavailable):  # An opponent asked in the same moment, and theirs will do.
+            creation = self._commands.creation(played.terms, by, rematch_id)
+            return (await self._commands.writer.create(creation)).state
+        return await self._matches.head(rematch_id)

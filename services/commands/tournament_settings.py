@@ -1,0 +1,58 @@
+"""Changing a tournament's settings, stages and staff."""
+
+from turnlog.domain.tournament import commands as cmd
+from turnlog.domain.tournament.roles import require_director
+from turnlog.domain.tournament.state import Tournament
+from turnlog.domain.user_text import clean_name
+from turnlog.infra.postgres.appends import salted_text
+from turnlog.infra.postgres.log import Log
+from turnlog.services.commands.tournaments import TournamentCommands, WithTexts
+from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.players import PlayerRepository
+from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.schemas.tournament_settings import Changes, LaterStage, settings_request, with_changes
+
+
+class SettingsCommands:
+    def __init__(
+        self,
+        commands: TournamentCommands,
+        tournaments: TournamentRepository,
+        players: PlayerRepository,
+        log: Log,
+    ) -> None:
+        self._commands, self._tournaments, self._players, self._log = commands, tournaments, players, log
+
+    async def change(self, tournament_id: str, by: str, changes: Changes) -> Tournament:
+        replaced: list[str] = []
+
+        async def prepare(state: Tournament) -> WithTexts:
+            require_director(state, by, "change its settings")
+            name = (await self._tournaments.names(state, [])).tournament
+            request = with_changes(settings_request(state.settings, name), changes)
+            if clean_name(request.name) == name:
+                return WithTexts(cmd.ChangeSettings(request.settings(state.settings.name_hash)))
+            text = salted_text(state.id, state.id, clean_name(request.name))
+            replaced.append(state.settings.name_hash)
+            return WithTexts(cmd.ChangeSettings(request.settings(text.id)), [text])
+
+        state = (await self._commands.execute(tournament_id, by, prepare)).state
+        for name_hash in replaced:
+            await self._log.erase_text(name_hash)
+        return state
+
+    async def cut(
+        self, tournament_id: str, by: str, stage: LaterStage, key: IdempotencyKey | None = None
+    ) -> Tournament:
+        async def prepare(state: Tournament) -> cmd.Command:
+            return cmd.Cut(stage.stage(state.settings.stages[0].table_size))
+
+        return (await self._commands.execute(tournament_id, by, prepare, key)).state
+
+    async def appoint(self, tournament_id: str, by: str, player_id: str, role: cmd.Role) -> Tournament:
+        async def prepare(state: Tournament) -> cmd.Command:
+            if state.role_of(by) == "director":
+                await self._players.get(player_id)
+            return cmd.SetRole(player_id, role)
+
+        return (await self._commands.execute(tournament_id, by, prepare)).state

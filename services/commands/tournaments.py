@@ -1,0 +1,146 @@
+"""Creating a tournament, and taking a command to it: load, decide, append."""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from turnlog.domain.chain import Entry
+from turnlog.domain.match.terms import Table
+from turnlog.domain.refusals import Refusal
+from turnlog.domain.tournament import commands as cmd
+from turnlog.domain.tournament import events as ev
+from turnlog.domain.tournament.decide import create, decide
+from turnlog.domain.tournament.evolve import fold
+from turnlog.domain.tournament.rules import newest_rules
+from turnlog.domain.tournament.state import STREAM_PREFIX, Tournament
+from turnlog.domain.user_text import clean_name, clean_reason
+from turnlog.infra.postgres.appends import Append, Label, Text, Write, salted_text
+from turnlog.services.commands.matches import MatchCommands
+from turnlog.services.runtime.calculations import Calculator
+from turnlog.services.runtime.codes import Codes
+from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.ids import new_id
+from turnlog.services.runtime.outbox import EVERY_TOURNAMENT, member_label, tournament_append
+from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
+from turnlog.services.schemas.tournament_settings import NewTournament
+
+_SEATING = (cmd.Draft, cmd.Publish, cmd.Reseat)
+_OPEN_MATCHES = (ev.RoundPublished.type, ev.TablesReseated.type, ev.TablesRestarted.type)
+
+
+class WithTexts(NamedTuple):
+    """A command, and the names or reasons whose hashes it holds."""
+
+    command: cmd.Command
+    texts: Sequence[Text] = ()
+
+
+Instruction = cmd.Command | WithTexts | Callable[[Tournament], Awaitable[WithTexts | cmd.Command]]
+"""A command, or a function that makes one from the present state and may be called more than once."""
+
+
+def with_reason(tournament_id: str, by: str, command: cmd.Command, reason: str | None) -> WithTexts:
+    """For a command that has a `reason_hash`."""
+    if reason is None:
+        return WithTexts(command)
+    text = salted_text(tournament_id, by, clean_reason(reason))
+    return WithTexts(replace(command, reason_hash=text.id), [text])
+
+
+class TournamentCommands:
+    def __init__(
+        self,
+        writer: StreamWriter[Tournament],
+        tournaments: TournamentRepository,
+        matches: MatchCommands,
+        calculator: Calculator,
+        codes: Codes,
+        now: Callable[[], int],
+    ) -> None:
+        self._writer, self._tournaments, self._matches = writer, tournaments, matches
+        self._calculator, self._codes, self.now = calculator, codes, now
+
+    async def create(self, by: str, new: NewTournament, key: IdempotencyKey | None = None) -> Tournament:
+        try:
+            change = self._creation(by, new)
+        except Refusal as refusal:
+            return (await self._writer.refuse(refusal, key)).state
+        return (await self._writer.create(change, key)).state
+
+    def _creation(self, by: str, new: NewTournament) -> Change[Tournament]:
+        tournament_id = new_id(STREAM_PREFIX.rstrip("_"))
+        name = salted_text(tournament_id, tournament_id, clean_name(new.name))
+        chosen = secrets.token_bytes(32) if new.seed is None else str(new.seed).encode()
+        command = cmd.Create(
+            new.settings(name.id), hashlib.sha256(chosen).hexdigest(), newest_rules().version
+        )
+        entries = create(tournament_id, by, command, self.now())
+        labels = (EVERY_TOURNAMENT, member_label(by), self._codes.label(tournament_id))
+        append = Append([Write(tournament_id, entries)], texts=[name])
+        append.labels += [Label(label, tournament_id) for label in labels]
+        return Change(append, fold(None, entries))
+
+    async def execute(
+        self, tournament_id: str, by: str, instruction: Instruction, key: IdempotencyKey | None = None
+    ) -> Committed[Tournament]:
+        async with UnitOfWork(self._writer, tournament_id, key) as work:
+            while True:
+                state = await work.load()
+                try:
+                    change = await self._decide(state, by, instruction)
+                except Refusal as refusal:
+                    committed = await work.refuse(await self._tournaments.with_names(state.id, refusal))
+                else:
+                    committed = await work.commit(change)
+                if committed:
+                    return committed
+
+    async def execute_and_wait(
+        self, tournament_id: str, by: str, instruction: Instruction, key: IdempotencyKey | None = None
+    ) -> Tournament:
+        """Like `execute`, and waits a while for the command's orders to reach their matches."""
+        state, entries = await self.execute(tournament_id, by, instruction, key)
+        if entries and state.orders:
+            await self._tournaments.wait_until(
+                tournament_id, lambda now: all(order.version > state.version for order in now.orders)
+            )
+        return state
+
+    async def _decide(
+        self, state: Tournament, by: str, instruction: Instruction
+    ) -> Change[Tournament] | None:
+        made = await instruction(state) if callable(instruction) else instruction
+        command, texts = made if isinstance(made, WithTexts) else WithTexts(made)
+        now = max(self.now(), state.at)
+        if isinstance(command, _SEATING):
+            entries = await self._calculator.run(state, decide, state, by, command, now)
+        else:
+            entries = decide(state, by, command, now)
+        if not entries:
+            return None
+        after = fold(state, entries)
+        append = tournament_append(state, command, entries, after)
+        append.texts += texts
+        await self._open_matches(append, after, by, entries)
+        return Change(append, after)
+
+    async def _open_matches(
+        self, append: Append, state: Tournament, by: str, entries: Sequence[Entry]
+    ) -> None:
+        """In the same transaction as their round, so that neither exists without the other."""
+        for entry in entries:
+            if entry.envelope.type not in _OPEN_MATCHES:
+                continue
+            event = ev.TOURNAMENT_EVENTS.read(entry.envelope)
+            assert isinstance(event, ev.RoundPublished | ev.TablesReseated | ev.TablesRestarted)
+            opened = set(event.matches)
+            for table in state.round(event.round).tables.values():
+                if table.match_id in opened:
+                    terms = state.settings.terms(Table(state.id, event.round, table.number, table.entrants))
+                    append.include(self._matches.creation(terms, by, table.match_id).append)
+                    await asyncio.sleep(0)

@@ -1,0 +1,1 @@
+"""Bots that play for show, over the public API."""

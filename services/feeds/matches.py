@@ -1,0 +1,103 @@
+"""A match's feed, and a player's feed of turns."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from turnlog.domain.chain import Entry, encode
+from turnlog.domain.match.delay import LIVE, Delay
+from turnlog.domain.refusals import StaleVersion
+from turnlog.infra.postgres.log import Log
+from turnlog.services.feeds.channel import Source, unrendered
+from turnlog.services.feeds.hub import Hub
+from turnlog.services.feeds.subscription import Subscription
+from turnlog.services.queries.match_renderer import MatchRenderer
+from turnlog.services.queries.views.matches import MatchView
+from turnlog.services.queries.visibility import Visibility, VisibleMatch
+from turnlog.services.runtime.matches import MatchRepository
+from turnlog.services.runtime.outbox import seat_label
+from turnlog.services.runtime.players import Player
+
+MAX_FOLLOWED = 5000
+
+
+class MatchFeeds:
+    def __init__(
+        self, matches: MatchRepository, visibility: Visibility, renderer: MatchRenderer, hub: Hub, log: Log
+    ) -> None:
+        self._matches, self._visibility, self._renderer = matches, visibility, renderer
+        self._hub, self._log = hub, log
+
+    async def admit(
+        self, match_id: str, viewer: Player | None, invite: str | None, after: int
+    ) -> VisibleMatch:
+        """What a new watcher may see. It refuses one who has seen more than the match holds."""
+        visible = await self._visibility.match(match_id, viewer, invite)
+        if after > visible.match.version and not visible.delay:
+            raise StaleVersion(
+                f"You asked for events after {after}, but the match is at {visible.match.version}."
+            )
+        return visible
+
+    def source(self, match_id: str, delay: Delay, *, with_match: bool = False) -> Source:
+        """With `with_match`, the last event of each burst carries the match, which saves asking for it."""
+
+        async def render(entries: Sequence[Entry], live: bool) -> list[bytes]:
+            last = entries[-1].envelope
+            if live:
+                seen_from = await self._matches.at(match_id, last.version)
+            else:
+                head = await self._matches.head(match_id)
+                seen_from = (await self._visibility.for_outsiders(head)).match if delay else head
+            views = await self._renderer.events(seen_from, entries)
+            if with_match and last.last:
+                after = seen_from if live else await self._matches.at(match_id, last.version)
+                views[-1].match = await self._renderer.match(after)
+            return [encode(view) for view in views]
+
+        return Source(match_id, delay, "with-match" if with_match else "events", render)
+
+    def follow(
+        self, subscription: Subscription, visible: VisibleMatch, after: int, *, with_match: bool = False
+    ) -> None:
+        match, delay = visible
+        self._hub.follow(
+            subscription, self.source(match.id, delay, with_match=with_match), after, match.version
+        )
+
+    async def turns(
+        self, subscription: Subscription, player_id: str
+    ) -> AsyncIterator[tuple[str, MatchView] | None]:
+        """`turn` when the player must act, `ended` when a match of theirs ends, and None for a heartbeat.
+
+        It tells of the present, so on connecting it repeats every turn that is still waiting.
+        """
+        told: dict[str, tuple[int, int]] = {}
+        burst = None
+        while True:
+            if burst:
+                changed = [await self._matches.at(burst.stream, burst.last)]
+            else:
+                seats = await self._log.labelled(seat_label(player_id), limit=MAX_FOLLOWED)
+                changed = [
+                    await self._matches.head(id) for id, _ in seats if id not in subscription.following
+                ]
+                for match in changed:
+                    self._hub.follow(
+                        subscription,
+                        Source(match.id, LIVE, "turns", unrendered),
+                        match.version,
+                        match.version,
+                    )
+                yield None
+            for match in changed:
+                if match.ended:
+                    self._hub.unfollow(subscription, match.id)
+                    told.pop(match.id, None)
+                    yield "ended", await self._renderer.match(match)
+                elif match.seat_of(player_id) not in match.to_act:
+                    told.pop(match.id, None)
+                # The second part changes at a resumption. One burst can hold a whole pause, in which the
+                # player's move was refused.
+                elif told.get(match.id) != (turn := (match.play_version, match.credited_until)):
+                    told[match.id] = turn
+                    yield "turn", await self._renderer.match(match)
+            burst = await subscription.next()

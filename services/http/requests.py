@@ -1,0 +1,154 @@
+"""A request, with who sent it."""
+
+import asyncio
+import hashlib
+import hmac
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from litestar import Request, WebSocket
+from litestar.connection import ASGIConnection
+from litestar.datastructures import State
+from litestar.enums import ScopeType
+from litestar.exceptions import HTTPException
+
+from turnlog.domain.refusals import Forbidden, Malformed, TooLarge, Unauthenticated
+from turnlog.services.http.bodies import as_type, read_json
+from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.limits import BY_PLAYER
+from turnlog.services.runtime.players import Player
+from turnlog.services.wiring import Commands, Queries, Services
+
+COOKIE = "turnlog"
+"""Holds a browser's token. It is HttpOnly, so a page proves itself with `csrf_token` instead."""
+BODY_SECONDS = 30
+SLOW_BODY = f"The body did not arrive within {BODY_SECONDS} seconds."
+
+_canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+def csrf_token(token: str) -> str:
+    return hashlib.sha256(f"csrf\n{token}".encode()).hexdigest()[:32]
+
+
+def request_key(caller: str, key: str, method: str, target: str, body: Any) -> IdempotencyKey:
+    """Two bodies are the same if their JSON is, whatever its spacing and order."""
+    return IdempotencyKey(
+        caller, key, f"{method} {target}\n".encode() + (body if isinstance(body, bytes) else _canonical(body))
+    )
+
+
+class CallerConnection(ASGIConnection[Any, Any, Any, State]):
+    __slots__ = ()
+
+    @property
+    def services(self) -> Services:
+        services: Services = self.scope["litestar_app"].state["services"]
+        return services
+
+    @property
+    def commands(self) -> Commands:
+        return self.services.commands
+
+    @property
+    def queries(self) -> Queries:
+        return self.services.queries
+
+    @property
+    def address(self) -> str:
+        client = self.scope.get("client")
+        return client[0] if client else ""
+
+    def header(self, name: bytes) -> str | None:
+        """By its name in lower case. Quicker than `headers`, which parses them all."""
+        for key, value in self.scope["headers"]:
+            if key == name:
+                return value.decode("latin-1")
+        return None
+
+    def token(self) -> str | None:
+        """The bearer token; or else the cookie's, if the request came from one of our own pages."""
+        if (authorization := self.header(b"authorization")) is not None:
+            scheme, _, token = authorization.partition(" ")
+            if scheme.lower() != "bearer" or not token.strip():
+                raise Unauthenticated("Send the token as `Authorization: Bearer TOKEN`.")
+            return token.strip()
+        if not (cookie := self.cookies.get(COOKIE)):
+            return None
+        if self.scope["type"] == ScopeType.WEBSOCKET:
+            return cookie if urlsplit(self.header(b"origin") or "").netloc == self.header(b"host") else None
+        given = (self.header(b"x-csrf-token") or "").encode()
+        safe = self.scope.get("method") in ("GET", "HEAD")
+        if not safe and not hmac.compare_digest(given, csrf_token(cookie).encode()):
+            raise Forbidden("This request lacks its page's X-CSRF-Token. Reload the page.")
+        return cookie
+
+    async def viewer(self) -> Player | None:
+        """Whoever signed the request, if anyone did. A cookie that no longer works is nobody's."""
+        if self.header(b"authorization") is not None:
+            return await self.caller()
+        with suppress(Unauthenticated):
+            return await self.caller()
+        return None
+
+    async def caller(self) -> Player:
+        """A player, or the admin."""
+        if (token := self.token()) is None:
+            raise Unauthenticated("This takes a token. POST /v1/players gives one.")
+        services = self.services
+        player = await services.queries.players.authenticate(token)
+        if not player.is_admin:
+            services.limits.spend(BY_PLAYER, player.id)
+        return player
+
+    async def player(self) -> Player:
+        if (caller := await self.caller()).is_admin:
+            raise Forbidden("The admin is not a player. Use a player's token for this.")
+        return caller
+
+    async def admin(self) -> Player:
+        if not (caller := await self.caller()).is_admin:
+            raise Forbidden("Only the admin can do this.")
+        return caller
+
+    def key_for(self, caller: str, body: Any) -> IdempotencyKey | None:
+        """The Idempotency-Key of a request whose body has been read."""
+        if (key := self.header(b"idempotency-key")) is None:
+            return None
+        target = f"{self.scope['path']}?{self.scope['query_string'].decode('latin-1')}"
+        return request_key(caller, key, str(self.scope.get("method")), target, body)
+
+
+class HttpRequest(CallerConnection, Request[Any, Any, State]):
+    __slots__ = ("_read",)
+
+    async def body(self) -> bytes:
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                return await super().body()
+        except TimeoutError:
+            raise Malformed(SLOW_BODY) from None
+        except HTTPException as error:
+            if error.status_code != 413:
+                raise Malformed("The body was cut short.") from None
+            limit = self.route_handler.resolve_request_max_body_size() or 0
+            raise TooLarge(f"This route takes a body of {limit // 1024} KiB at most.") from None
+
+    async def json(self) -> Any:
+        self._read = read_json(await self.body())
+        if field := self.route_handler.parsed_data_field:
+            as_type(self._read, field.annotation)  # Litestar's own conversion would coerce.
+        return self._read
+
+    async def key(self, caller: Player | str) -> IdempotencyKey | None:
+        """The request's Idempotency-Key, if it has one."""
+        if self.header(b"idempotency-key") is None:
+            return None
+        body = self._read if hasattr(self, "_read") else await self.body()
+        return self.key_for(caller if isinstance(caller, str) else caller.id, body)
+
+
+class Socket(CallerConnection, WebSocket[Any, Any, State]):
+    __slots__ = ()

@@ -1,1 +1,0 @@
-"""Handling a match's commands, showing it to those who may see it, and doing what it is owed."""

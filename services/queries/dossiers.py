@@ -1,0 +1,193 @@
+"""All that an arbiter needs to settle a disputed turn, and the queue of disputes that wait for one."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, cast
+
+from turnlog.domain.chain import Entry
+from turnlog.domain.chance import block, chance_key, commitment_to
+from turnlog.domain.games.game import AnyGame
+from turnlog.domain.match import events as ev
+from turnlog.domain.match.authority import authority_of
+from turnlog.domain.match.describe import rule_behind
+from turnlog.domain.match.evolve import read_event, states
+from turnlog.domain.match.state import Match
+from turnlog.domain.refusals import Forbidden, NotFound
+from turnlog.infra.postgres.log import Log
+from turnlog.infra.postgres.refusals import Refusals
+from turnlog.services.queries.match_renderer import MatchRenderer
+from turnlog.services.queries.matches import check_version
+from turnlog.services.queries.views.dossiers import (
+    Derivation,
+    DisputeQueue,
+    DisputeView,
+    Dossier,
+    DrawView,
+    RefusedView,
+    Sent,
+    Step,
+)
+from turnlog.services.queries.views.matches import EventView
+from turnlog.services.queries.visibility import is_staff
+from turnlog.services.runtime.matches import MatchRepository
+from turnlog.services.runtime.outbox import DISPUTED, disputed_label
+from turnlog.services.runtime.players import Player
+from turnlog.services.runtime.times import moment
+from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.schemas.fields import Json
+
+AROUND_MS = 120_000
+"""A refused command is in the dossier if it met the disputed position, or came within this time of it."""
+
+
+EVENTS_AROUND = 20
+
+
+class DossierPage(NamedTuple):
+    """What the arbiter's page shows."""
+
+    dossier: Dossier
+    nearby: list[EventView]
+    game: AnyGame
+    now: int
+
+
+class DossierQueries:
+    """For those who may rule on a match, who see it live."""
+
+    def __init__(
+        self,
+        matches: MatchRepository,
+        tournaments: TournamentRepository,
+        renderer: MatchRenderer,
+        log: Log,
+        now: Callable[[], int],
+    ) -> None:
+        self._matches, self._tournaments, self._renderer = matches, tournaments, renderer
+        self._refusals, self._log, self._now = Refusals(log.database), log, now
+
+    async def queue(self, player: Player, tournament_id: str | None, after: int, limit: int) -> DisputeQueue:
+        """The open disputes of up to `limit` matches, longest waiting first."""
+        if not player.is_admin and not (
+            tournament_id and is_staff(await self._tournaments.head(tournament_id), player.id)
+        ):
+            raise Forbidden(
+                "The whole queue is the admin's. A tournament's staff give their `tournament_id`."
+            )
+        label = disputed_label(tournament_id) if tournament_id else DISPUTED
+        found = await self._log.labelled(label, after, limit + 1)
+        waiting = []
+        for match_id, _ in found[:limit]:
+            match = await self._matches.head(match_id)
+            for dispute in match.disputes:
+                raised = await self._log.read(match_id, dispute.raised_in - 1, dispute.raised_in)
+                waiting += await self._disputes(match, raised)
+        return DisputeQueue(waiting, str(found[limit - 1][1]) if len(found) > limit else None)
+
+    async def version_in_question(self, match_id: str, player: Player) -> int:
+        """That of the oldest open dispute, or else of the last move."""
+        head = await self._arbitrated(match_id, player)
+        latest = head.play_version if head.play_version > 0 else head.version
+        return head.disputes[0].version if head.disputes else latest
+
+    async def page(self, match_id: str, version: int, player: Player) -> DossierPage:
+        dossier, head = await self.of_version(match_id, version, player), await self._matches.head(match_id)
+        first, last = dossier.steps[0].event.version, dossier.after.version
+        nearby = await self._log.read(head.id, max(0, first - EVENTS_AROUND), last + EVENTS_AROUND)
+        return DossierPage(dossier, await self._renderer.events(head, nearby), head.game, self._now())
+
+    async def of_dispute(self, match_id: str, dispute_id: str, player: Player) -> Dossier:
+        head, entries = await self._history(match_id, player)
+        for dispute in await self._disputes(head, entries):
+            if dispute.id == dispute_id:
+                return await self._compile(head, entries, dispute.version)
+        raise NotFound(f"This match has no dispute {dispute_id[:40]}.")
+
+    async def of_version(self, match_id: str, version: int, player: Player) -> Dossier:
+        head, entries = await self._history(match_id, player)
+        check_version(head, version)
+        return await self._compile(head, entries, version)
+
+    async def _arbitrated(self, match_id: str, player: Player) -> Match:
+        head = await self._matches.head(match_id)
+        authority_of(head, player.id, await self._tournaments.role_at(head, player.id))
+        return head
+
+    async def _history(self, match_id: str, player: Player) -> tuple[Match, list[Entry]]:
+        head = await self._arbitrated(match_id, player)
+        return head, await self._log.read(match_id, 0, head.version)
+
+    async def _disputes(self, match: Match, entries: Sequence[Entry]) -> list[DisputeView]:
+        raised = [entry for entry in entries if entry.envelope.type == ev.DisputeRaised.type]
+        names, still_open = await self._renderer.names(match), {dispute.id for dispute in match.disputes}
+        return [
+            DisputeView(
+                id=event.id,
+                match_id=match.id,
+                game=match.terms.game,
+                table=match.terms.table,
+                seat=event.seat,
+                player_id=match.players[event.seat],
+                name=names[event.seat],
+                version=event.version,
+                reason=view.reason,
+                raised_at=view.at,
+                open=event.id in still_open,
+            )
+            for entry, view in zip(raised, await self._renderer.events(match, raised), strict=True)
+            if isinstance(event := read_event(match.game, entry), ev.DisputeRaised)
+        ]
+
+    async def _compile(self, head: Match, entries: Sequence[Entry], version: int) -> Dossier:
+        first = next(e.envelope.version for e in reversed(entries[:version]) if e.envelope.cause)
+        last = next(e.envelope.version for e in entries[version - 1 :] if e.envelope.last)
+        command, before = entries[first - 1 : last], None
+        for after in states(entries[:last]):
+            before = after if after.version == first - 1 else before
+        events, names = await self._renderer.events(head, command), await self._renderer.names(head)
+        by = events[0].by or ""
+        seat, thought = head.seat_of(by), (after.at - before.at) / 1000 if before else 0
+        rewindable = (
+            before and before.start_version and not before.ended and not head.is_voided(before.version)
+        )
+        return Dossier(
+            version=version,
+            disputes=[each for each in await self._disputes(head, entries) if first <= each.version <= last],
+            sent=Sent(
+                by,
+                seat,
+                None if seat is None else names[seat],
+                events[0].at,
+                cast("Json", events[0].command),
+                thought,
+            ),
+            before=await self._renderer.match(before) if before else None,
+            after=await self._renderer.match(after),
+            steps=[
+                Step(view, rule_behind(head.game, read_event(head.game, entry)))
+                for view, entry in zip(events, command, strict=True)
+            ],
+            chance=_derivation(after, events[0].draws, entries[first - 1 :]),
+            refused=[
+                RefusedView(each.player, head.seat_of(each.player), moment(each.at), *each[2:])
+                for each in await self._refusals.of_match(head.id)
+                if first - 1 <= each.version <= last or abs(each.at - after.at) <= AROUND_MS
+            ],
+            rewind_to=first - 1 if rewindable else None,
+            now=await self._renderer.match(head),
+        )
+
+
+def _derivation(after: Match, draws: Sequence[tuple[int, int]], since: Sequence[Entry]) -> Derivation:
+    reveals = (
+        read_event(after.game, entry) for entry in since if entry.envelope.type == ev.SeedRevealed.type
+    )
+    seeds = (bytes.fromhex(event.seed) for event in reveals if isinstance(event, ev.SeedRevealed))
+    seed = next((seed for seed in seeds if commitment_to(seed) == after.commitment), None)
+    key = chance_key(seed, after.id, after.entropy) if seed else None
+    derived = [
+        DrawView(counter, bound, outcome, block(key, counter).hex() if key else None)
+        for counter, (bound, outcome) in enumerate(draws, after.counter - len(draws))
+    ]
+    return Derivation(
+        after.commitment, after.entropy, seed.hex() if seed else None, key.hex() if key else None, derived
+    )

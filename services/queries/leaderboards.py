@@ -1,0 +1,142 @@
+"""Each game's leaderboard, one player's place on it, and how their rating has moved."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from turnlog.domain.games.registry import UnknownGame, find_game
+from turnlog.domain.ratings import Skill
+from turnlog.domain.refusals import NotFound
+from turnlog.infra.postgres.heartbeat import Heartbeat
+from turnlog.infra.postgres.tail import Tail
+from turnlog.projections import ratings
+from turnlog.projections.generation import Span
+from turnlog.projections.reader import Reader
+from turnlog.services.queries.cursors import checked, cut
+from turnlog.services.queries.publishing import results_published
+from turnlog.services.runtime.players import ERASED, PlayerRepository
+from turnlog.services.runtime.times import moment
+
+
+class LeaderboardEntry(Struct, frozen=True, kw_only=True):
+    rank: int
+    player_id: str
+    name: str
+    bot: str | None
+    rating: float
+    """`mu` less three `sigma`."""
+    mu: float
+    sigma: float
+    played: int
+    wins: int
+
+
+class Leaderboard(Struct, frozen=True):
+    game: str
+    entries: list[LeaderboardEntry]
+    next: str | None
+    recomputing: bool
+    """True while a correction is being worked in. Until then these are the ratings without it."""
+
+
+class Rating(Struct, frozen=True):
+    rating: float
+    mu: float
+    sigma: float
+
+
+class RatingPoint(Rating, frozen=True):
+    """A player's rating after one match."""
+
+    number: int
+    """Among their rated matches of the game, from 1."""
+    match_id: str
+    at: datetime
+    place: int
+
+
+class RatingSeries(Struct, frozen=True):
+    points: list[RatingPoint]
+    next: str | None
+
+
+class Ranking(Rating, frozen=True):
+    rank: int
+    """A person's among people; a bot's among everyone."""
+    played: int
+    wins: int
+
+
+def figures(skill: Skill) -> tuple[float, float, float]:
+    return skill.rating, skill.mu, skill.sigma
+
+
+def known_game(game: str) -> str:
+    try:
+        return find_game(game).id
+    except UnknownGame as unknown:
+        raise NotFound(unknown.detail) from None
+
+
+class LeaderboardQueries:
+    def __init__(self, reader: Reader, players: PlayerRepository, tail: Tail, heartbeat: Heartbeat) -> None:
+        self._reader, self._players, self._tail, self._heartbeat = reader, players, tail, heartbeat
+
+    async def page(
+        self, game: str, *, bots: bool = False, limit: int = 100, cursor: str | None = None
+    ) -> Leaderboard:
+        span = Span(ratings.board(known_game(game), bots=bots), checked(cursor, 16), limit + 1)
+        await results_published(self._tail, self._heartbeat)
+        found = await self._reader.read(spans=[span])
+        rows, following = cut(found.pages[0].rows, limit)
+        listed = [ratings.read_rated(value) for _, value in rows]
+        players = await self._players.find(rated.player for rated in listed)
+        entries = [
+            LeaderboardEntry(
+                rank=rank,
+                player_id=rated.player,
+                name=players[rated.player].name if rated.player in players else ERASED,
+                bot=rated.bot,
+                rating=rated.skill.rating,
+                mu=rated.skill.mu,
+                sigma=rated.skill.sigma,
+                played=rated.played,
+                wins=rated.wins,
+            )
+            for rank, rated in enumerate(listed, found.pages[0].skipped + 1)
+        ]
+        return Leaderboard(game, entries, following, bool(found.checkpoint.outdated))
+
+    async def ranking(self, game: str, player_id: str) -> Ranking | None:
+        """None until the player's first rated match."""
+        field = ratings.rated_field(game, player_id)
+        value = (await self._reader.read([field])).values.get(field)
+        while value is not None:
+            rated = ratings.read_rated(value)
+            itself = Span(ratings.board(game, bots=bool(rated.bot)), rated.order, limit=0)
+            found = await self._reader.read([field], [itself])
+            if found.values.get(field) == value:
+                return Ranking(*figures(rated.skill), found.pages[0].skipped, rated.played, rated.wins)
+            value = found.values.get(field)
+        return None
+
+    async def series(
+        self, game: str, player_id: str, *, limit: int = 100, cursor: str | None = None
+    ) -> RatingSeries:
+        """Newest first."""
+        name = ratings.series(known_game(game), (await self._players.get(player_id)).id)
+        span = Span(name, checked(cursor, 8), limit + 1, backwards=True)
+        await results_published(self._tail, self._heartbeat)
+        rows, following = cut((await self._reader.read(spans=[span])).pages[0].rows, limit)
+        points = []
+        for order, value in rows:
+            outcome, number = ratings.read_outcome(value), int(order.partition(".")[0], 16)
+            seat = outcome.players.index(player_id)
+            skill, at, place = outcome.after[seat], moment(outcome.ended_at), outcome.places[seat]
+            points.append(RatingPoint(*figures(skill), number, outcome.match_id, at, place))
+        return RatingSeries(points, following)
+
+    async def outcomes(self, match_ids: list[str]) -> dict[str, ratings.Outcome]:
+        """What each of these matches did to ratings. An unrated one is left out."""
+        values = (await self._reader.read(match_ids)).values if match_ids else {}
+        return {match_id: ratings.read_outcome(value) for match_id, value in values.items()}

@@ -1,0 +1,150 @@
+"""The list of public matches, as an outsider may see each of them now."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+
+from msgspec import Struct
+
+from turnlog.domain.games.registry import find_game
+from turnlog.domain.match.state import Status
+from turnlog.domain.match.terms import Table
+from turnlog.domain.refusals import Unavailable
+from turnlog.infra.postgres.heartbeat import Heartbeat
+from turnlog.infra.postgres.tail import Tail
+from turnlog.projections import lobby
+from turnlog.projections.generation import Span
+from turnlog.projections.lobby import Summary
+from turnlog.projections.reader import Reader
+from turnlog.services.queries.cursors import checked, newest_first
+from turnlog.services.queries.views.matches import Result
+from turnlog.services.queries.visibility import lobby_step
+from turnlog.services.runtime.outbox import PUBLISH, UNFINISHED
+from turnlog.services.runtime.players import Player, PlayerRepository
+from turnlog.services.runtime.times import moment
+
+UNDER_WAY: tuple[Status, ...] = ("open", "running", "paused")
+MORE_AT_ONCE = 200
+"""How many are read at a time once some have turned out not to belong on the page."""
+
+Source = Callable[[str | None, int], Awaitable[tuple[list[Summary], str | None]]]
+"""From an order and a count: the candidates after it, newest first, and the order to read on from."""
+
+
+class ClockTerms(Struct, frozen=True):
+    move_seconds: float
+    bank_seconds: float
+    increment_seconds: float
+    max_timeouts: int
+
+
+class MatchSummary(Struct, frozen=True, kw_only=True):
+    id: str
+    game: str
+    status: Status
+    seats: int
+    players: Sequence[str | None]
+    names: Sequence[str | None]
+    bots: Sequence[str | None]
+    result: Result | None
+    clock: ClockTerms | None
+    rated: bool
+    spectator_delay_seconds: float
+    table: Table | None
+    created_at: datetime
+
+
+class MatchList(Struct, frozen=True):
+    matches: list[MatchSummary]
+    next: str | None
+
+
+def _view(summary: Summary, now: int, players: Mapping[str, Player]) -> MatchSummary:
+    terms, step, clock = summary.terms, lobby_step(summary, now), summary.terms.clock
+    shown = terms.seats - (0 if terms.table else step.players.count(None))
+    return MatchSummary(
+        id=summary.id,
+        game=terms.game,
+        status=step.status,
+        seats=terms.seats,
+        players=step.players[:shown],
+        names=[players[each].name if each and each in players else None for each in step.players[:shown]],
+        bots=step.bots[:shown],
+        result=Result(step.places) if step.places else None,
+        clock=ClockTerms(
+            clock.move_ms / 1000, clock.bank_ms / 1000, clock.increment_ms / 1000, clock.max_timeouts
+        )
+        if clock
+        else None,
+        rated=step.rated,
+        spectator_delay_seconds=terms.spectator_delay_ms / 1000,
+        table=terms.table,
+        created_at=moment(summary.created_at),
+    )
+
+
+class LobbyQueries:
+    def __init__(self, reader: Reader, players: PlayerRepository, tail: Tail, heartbeat: Heartbeat) -> None:
+        self._reader, self._players, self._tail, self._heartbeat = reader, players, tail, heartbeat
+
+    async def page(
+        self,
+        statuses: Collection[Status] = UNDER_WAY,
+        *,
+        game: str | None = None,
+        limit: int = 100,
+        cursor: str | None = None,
+    ) -> MatchList:
+        """Newest first. While Redis is down or behind, matches that are under way come from Postgres."""
+        game, cursor = find_game(game).id if game else None, checked(cursor, 12)
+        shelves = {lobby.shelf(status, game or lobby.ANY_GAME) for status in statuses}
+        only_in_redis = not set(statuses) <= set(UNDER_WAY)
+        try:
+            source = partial(self._from_redis, shelves, only_in_redis)
+            return await self._page(source, statuses, game, limit, cursor)
+        except Unavailable:
+            if only_in_redis:
+                raise
+        return await self._page(self._from_postgres, statuses, game, limit, cursor)
+
+    async def _page(
+        self, source: Source, statuses: Collection[Status], game: str | None, limit: int, after: str | None
+    ) -> MatchList:
+        """A page is filled whatever had to be passed over, so that its length and `next` betray nothing."""
+        listed: list[Summary] = []
+        now, count = self._heartbeat.now(), limit + 1
+        while len(listed) <= limit:
+            candidates, after = await source(after, count)
+            listed += [
+                summary
+                for summary in candidates
+                if lobby_step(summary, now).status in statuses and game in (None, summary.terms.game)
+            ]
+            if after is None:
+                break
+            count = max(count, MORE_AT_ONCE)
+        page = listed[:limit]
+        players = await self._players.find(
+            {each for summary in page for each in lobby_step(summary, now).players}
+        )
+        following = page[-1].order if len(listed) > limit else None
+        return MatchList([_view(summary, now, players) for summary in page], following)
+
+    async def _from_redis(
+        self, shelves: Collection[str], or_older: bool, after: str | None, count: int
+    ) -> tuple[list[Summary], str | None]:
+        spans = [Span(name, after, count, backwards=True) for name in shelves]
+        found = await self._reader.read(spans=spans, or_older=or_older)
+        rows = newest_first(found.pages, count)
+        return [lobby.read_summary(value) for _, value in rows], rows[-1][0] if len(rows) == count else None
+
+    async def _from_postgres(self, after: str | None, count: int) -> tuple[list[Summary], str | None]:
+        """A match whose end is still behind its delay has lost its label, but has its result to publish."""
+        before = lobby.read_order(after) if after else (2**62, "")
+        created = await self._tail.created(UNFINISHED, PUBLISH, before, count)
+        summaries: dict[str, Summary] = {}
+        lobby.fold(
+            summaries, await self._tail.of_streams([match_id for _, match_id in created], lobby.MATCH_TYPES)
+        )
+        public = [summaries[match_id] for _, match_id in created if match_id in summaries]
+        return public, lobby.order(*created[-1]) if len(created) == count else None

@@ -1,0 +1,35 @@
+"""Makes the views of a match that has passed the filter, with the names and reasons that lie beside it."""
+
+from collections.abc import Sequence
+
+from turnlog.domain.chain import Entry
+from turnlog.domain.match import events as ev
+from turnlog.domain.match.evolve import read_event
+from turnlog.domain.match.state import Match
+from turnlog.infra.postgres.log import Log
+from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
+from turnlog.services.runtime.codes import Codes
+from turnlog.services.runtime.players import PlayerRepository
+
+_WITH_REASON = (ev.DisputeRaised.type, ev.RulingMade.type)
+
+
+class MatchRenderer:
+    def __init__(self, log: Log, players: PlayerRepository, codes: Codes) -> None:
+        self._log, self._players, self._codes = log, players, codes
+
+    async def names(self, match: Match) -> list[str | None]:
+        found = await self._players.find(match.players)
+        return [found[player].name if player in found else None for player in match.players]
+
+    async def match(self, match: Match, names: Sequence[str | None] | None = None) -> MatchView:
+        return match_view(match, names or await self.names(match), self._codes.invite(match))
+
+    async def events(
+        self, match: Match, entries: Sequence[Entry], names: Sequence[str | None] | None = None
+    ) -> list[EventView]:
+        reasons = {}
+        if explained := [read_event(match.game, e) for e in entries if e.envelope.type in _WITH_REASON]:
+            hashes = [e.reason_hash for e in explained if isinstance(e, ev.DisputeRaised | ev.RulingMade)]
+            reasons = {text.id: text.body for text in (await self._log.texts(hashes)).values()}
+        return event_views(match, entries, names or await self.names(match), reasons)

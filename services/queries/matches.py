@@ -1,0 +1,138 @@
+"""Answers about one match, as far as the viewer may see it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from turnlog.domain.chain import Entry
+from turnlog.domain.games.game import AnyGame
+from turnlog.domain.match.authority import TournamentRole
+from turnlog.domain.match.delay import Delay
+from turnlog.domain.match.evolve import advance
+from turnlog.domain.match.state import Match
+from turnlog.domain.refusals import NotFound
+from turnlog.infra.postgres.log import Log
+from turnlog.services.queries.match_renderer import MatchRenderer
+from turnlog.services.queries.views.matches import Accepted, EventPage, EventView, MatchView
+from turnlog.services.queries.views.previews import Previews, previews
+from turnlog.services.queries.visibility import Visibility
+from turnlog.services.runtime.codes import Codes
+from turnlog.services.runtime.matches import MatchRepository
+from turnlog.services.runtime.outbox import seat_label
+from turnlog.services.runtime.players import Player
+from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.schemas.fields import Json
+
+RECENT_EVENTS = 80
+
+
+class MatchPage(NamedTuple):
+    """What a match's page starts from."""
+
+    match: MatchView
+    game: AnyGame
+    options: Json
+    recent: list[EventView]
+    now: int
+    delay: Delay
+    reserved_seat: int | None
+    arbiter: bool
+
+
+def check_version(match: Match, version: int) -> None:
+    if not 1 <= version <= match.version:
+        raise NotFound(f"There is no version {version}: this match has 1 to {match.version}.")
+
+
+class MatchQueries:
+    def __init__(
+        self,
+        matches: MatchRepository,
+        tournaments: TournamentRepository,
+        visibility: Visibility,
+        renderer: MatchRenderer,
+        log: Log,
+        codes: Codes,
+        now: Callable[[], int],
+    ) -> None:
+        self._matches, self._tournaments, self._visibility = matches, tournaments, visibility
+        self._renderer, self._log, self._codes, self._now = renderer, log, codes, now
+
+    async def view(self, match: Match, viewer: Player, invite: str | None = None) -> MatchView:
+        """A match as a command left it, for the command's sender."""
+        return await self._renderer.match((await self._visibility.filter(match, viewer, invite)).match)
+
+    async def accepted(self, match: Match, entries: Sequence[Entry], player: Player) -> Accepted:
+        """The answer to an action, for the seat that sent it."""
+        match = (await self._visibility.filter(match, player)).match
+        names = await self._renderer.names(match)
+        view = await self._renderer.match(match, names)
+        return Accepted(view.version, view.hash, await self._renderer.events(match, entries, names), view)
+
+    async def show(
+        self, match_id: str, viewer: Player | None, invite: str | None, at: int | None = None
+    ) -> MatchView:
+        return await self._renderer.match(await self._state(match_id, viewer, invite, at))
+
+    async def options(self, match_id: str, viewer: Player | None, invite: str | None) -> Json:
+        return (await self._state(match_id, viewer, invite)).terms.options
+
+    async def previews(self, match_id: str, viewer: Player | None, invite: str | None) -> Previews:
+        match = await self._state(match_id, viewer, invite)
+        return previews(match, await self._renderer.names(match))
+
+    async def events(
+        self, match_id: str, viewer: Player | None, invite: str | None, after: int, limit: int
+    ) -> EventPage:
+        match = await self._state(match_id, viewer, invite)
+        end = min(after + limit, match.version)
+        events = await self._renderer.events(match, await self._log.read(match_id, after, end))
+        return EventPage(events, str(end) if end < match.version else None)
+
+    async def replay(
+        self, match_id: str, viewer: Player | None, invite: str | None, after: int, limit: int
+    ) -> EventPage:
+        """Like `events`, and the last event of each command has the match as that command left it."""
+        match = await self._state(match_id, viewer, invite)
+        end, names = min(after + limit, match.version), await self._renderer.names(match)
+        entries = await self._log.read(match_id, after, end)
+        events, state = await self._renderer.events(match, entries, names), None
+        for entry, view in zip(entries, events, strict=True):
+            # Folding needs the state before, and across a rewind an older one, which the repository finds.
+            state = (advance(state, [entry]) if state else None) or await self._matches.at(
+                match_id, view.version
+            )
+            view.match = await self._renderer.match(state, names) if view.last else None
+        return EventPage(events, str(end) if end < match.version else None)
+
+    async def page(self, match_id: str, viewer: Player | None, invite: str | None) -> MatchPage:
+        match, delay = await self._visibility.match(match_id, viewer, invite)
+        role = await self._tournaments.role_at(match, viewer.id) if viewer else TournamentRole()
+        recent = await self._log.read(match.id, max(0, match.version - RECENT_EVENTS), match.version)
+        return MatchPage(
+            await self._renderer.match(match),
+            match.game,
+            match.terms.options,
+            await self._renderer.events(match, recent),
+            self._now(),
+            delay,
+            role.reserved_seat(match),
+            role.staff or (viewer is not None and viewer.is_admin),
+        )
+
+    async def unfinished(self, player: Player, limit: int) -> list[MatchView]:
+        """Those that the player sits in, oldest first."""
+        seats = await self._log.labelled(seat_label(player.id), limit=limit)
+        return [await self.show(match_id, player, None) for match_id, _ in seats]
+
+    async def rematch(self, match_id: str, player: Player) -> MatchView | None:
+        rematch = (await self._matches.rematch(match_id, player.id)).match
+        return await self.view(rematch, player, self._codes.invite(rematch)) if rematch else None
+
+    async def _state(
+        self, match_id: str, viewer: Player | None, invite: str | None, at: int | None = None
+    ) -> Match:
+        match = (await self._visibility.match(match_id, viewer, invite)).match
+        if at is None:
+            return match
+        check_version(match, at)
+        return await self._matches.at(match_id, at)

@@ -1,0 +1,88 @@
+"""Disputes and dossiers as arbiters get them."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from turnlog.domain.match.terms import Table
+from turnlog.services.queries.views.matches import EventView, MatchView
+from turnlog.services.schemas.fields import Json
+
+
+class DisputeView(Struct, frozen=True, kw_only=True):
+    id: str
+    match_id: str
+    game: str
+    table: Table | None
+    seat: int
+    player_id: str | None
+    name: str | None
+    version: int
+    reason: str | None
+    """Null once erased."""
+    raised_at: datetime
+    open: bool
+
+
+class Sent(Struct, frozen=True):
+    by: str
+    seat: int | None
+    name: str | None
+    at: datetime
+    command: Json
+    thought_seconds: float
+    """Since the command before it."""
+
+
+class Step(Struct, frozen=True):
+    event: EventView
+    rule: str
+
+
+class DrawView(Struct, frozen=True):
+    """The outcome is the block's first fair number, modulo the bound. A die shows the outcome plus 1."""
+
+    counter: int
+    bound: int
+    outcome: int
+    block: str | None
+    """Null until the seed is revealed: not even an arbiter sees it sooner."""
+
+
+class Derivation(Struct, frozen=True):
+    commitment: str
+    entropy_hashes: tuple[str | None, ...]
+    seed: str | None
+    key: str | None
+    draws: list[DrawView]
+
+
+class RefusedView(Struct, frozen=True):
+    player_id: str
+    seat: int | None
+    at: datetime
+    version: int
+    command: str
+    problem: str
+    detail: str
+
+
+class Dossier(Struct, frozen=True, kw_only=True):
+    version: int
+    disputes: list[DisputeView]
+    """Those about this command."""
+    sent: Sent
+    before: MatchView | None
+    """With the clocks, and in `legal` what else could have been played. Null before the creation."""
+    after: MatchView
+    steps: list[Step]
+    chance: Derivation
+    refused: list[RefusedView]
+    rewind_to: int | None
+    """The `to_version` that takes this command back, if one does."""
+    now: MatchView
+
+
+class DisputeQueue(Struct, frozen=True):
+    disputes: list[DisputeView]
+    next: str | None

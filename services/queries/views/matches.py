@@ -1,0 +1,182 @@
+"""A match and its events as callers get them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import cast
+
+from msgspec import Struct
+
+from turnlog.domain.chain import Entry
+from turnlog.domain.match import events as ev
+from turnlog.domain.match.describe import describe, is_play, seat_name
+from turnlog.domain.match.evolve import read_event
+from turnlog.domain.match.state import Match, OpenDispute, Status
+from turnlog.domain.match.terms import Table
+from turnlog.services.runtime.times import moment
+from turnlog.services.schemas.fields import Json
+
+
+class Result(Struct, frozen=True):
+    places: tuple[int, ...]
+
+
+class SeatClockView(Struct, frozen=True):
+    left_seconds: float
+    """Until this seat would time out, as of the match's `at`."""
+    bank_seconds: float
+    timeouts: int
+    running: bool
+
+
+class ClockView(Struct, frozen=True):
+    move_seconds: float
+    bank_seconds: float
+    increment_seconds: float
+    max_timeouts: int
+    seats: list[SeatClockView]
+
+
+class MatchView(Struct, frozen=True, kw_only=True):
+    id: str
+    game: str
+    status: Status
+    version: int
+    hash: str
+    at: datetime
+    seats: int
+    players: Sequence[str | None]
+    names: Sequence[str | None]
+    bots: Sequence[str | None]
+    position: Json
+    progress: Sequence[int]
+    to_act: tuple[int, ...]
+    legal: Sequence[Json]
+    result: Result | None
+    out: tuple[int, ...]
+    clock: ClockView | None
+    deadline: datetime | None
+    start_version: int
+    play_version: int
+    voided: tuple[tuple[int, int], ...]
+    disputes: tuple[OpenDispute, ...]
+    staff_ruled: bool
+    rated: bool
+    rules_version: int
+    commitment: str
+    may_add_entropy: tuple[int, ...]
+    spectator_delay_seconds: float
+    private: bool
+    invite: str | None
+    table: Table | None
+    created_by: str
+
+
+class EventView(Struct, kw_only=True, omit_defaults=True):
+    version: int
+    type: str
+    at: datetime
+    data: Json
+    hash: str
+    text: str
+    last: bool
+    voided: bool
+    by: str | None = None
+    command: Json | None = None
+    draws: tuple[tuple[int, int], ...] = ()
+    reason: str | None = None
+    match: MatchView | None = None
+
+
+class EventPage(Struct, frozen=True):
+    events: list[EventView]
+    next: str | None
+
+
+class Accepted(Struct, frozen=True):
+    version: int
+    hash: str
+    events: list[EventView]
+    match: MatchView
+
+
+def _clock(match: Match) -> ClockView | None:
+    if (control := match.terms.clock) is None:
+        return None
+    seats = [
+        SeatClockView(
+            max(0, clock.left(control)) / 1000,
+            clock.settled(control).bank_ms / 1000,
+            clock.timeouts,
+            seat in match.clocks.running,
+        )
+        for seat, clock in enumerate(match.clocks.seats)
+    ]
+    times = (control.move_ms / 1000, control.bank_ms / 1000, control.increment_ms / 1000)
+    return ClockView(*times, control.max_timeouts, seats)
+
+
+def match_view(match: Match, names: Sequence[str | None], invite: str | None) -> MatchView:
+    """With several seats to act, `legal` is the first one's."""
+    terms, game, to_act, deadline = match.terms, match.game, match.to_act, match.deadline
+    # A casual match's seats fill in order, so its lists simply grow.
+    shown = terms.seats - (0 if terms.table else match.players.count(None))
+    return MatchView(
+        id=match.id,
+        game=terms.game,
+        status=match.status,
+        version=match.version,
+        hash=match.hash.hex(),
+        at=moment(match.at),
+        seats=terms.seats,
+        players=match.players[:shown],
+        names=names[:shown],
+        bots=match.bots[:shown],
+        position=game.view(match.play),
+        progress=game.progress(match.play),
+        to_act=to_act,
+        legal=cast("Sequence[Json]", game.legal_actions(match.play, to_act[0])) if to_act else (),
+        result=Result(match.places) if match.places else None,
+        out=match.out,
+        clock=_clock(match),
+        deadline=None if deadline is None else moment(deadline),
+        start_version=max(0, match.start_version),
+        play_version=match.play_version if match.play_version >= 0 else match.version,
+        voided=match.voided,
+        disputes=match.disputes,
+        staff_ruled=match.staff_ruled,
+        rated=match.rated,
+        rules_version=terms.rules_version,
+        commitment=match.commitment,
+        may_add_entropy=match.may_add_entropy,
+        spectator_delay_seconds=terms.spectator_delay_ms / 1000,
+        private=terms.private,
+        invite=invite,
+        table=terms.table,
+        created_by=match.created_by,
+    )
+
+
+def event_views(
+    match: Match, entries: Sequence[Entry], names: Sequence[str | None], reasons: Mapping[str, str]
+) -> list[EventView]:
+    """`match` is the state that they are seen from, which says who sits where and what is voided."""
+    called = [name or seat_name(seat) for seat, name in enumerate(names)]
+    views = []
+    for entry in entries:
+        envelope, event = entry.envelope, read_event(match.game, entry)
+        view = EventView(
+            version=envelope.version,
+            type=envelope.type,
+            at=moment(envelope.at),
+            data=cast("Json", envelope.data),
+            hash=entry.hash.hex(),
+            text=describe(match.game, event, called),
+            last=envelope.last,
+            voided=bool(match.voided) and match.is_voided(envelope.version) and is_play(envelope.type),
+        )
+        if cause := envelope.cause:
+            view.by, view.command, view.draws = cause.by, cast("Json", cause.command), cause.draws
+        if reasons and isinstance(event, ev.DisputeRaised | ev.RulingMade):
+            view.reason = reasons.get(event.reason_hash)
+        views.append(view)
+    return views

@@ -1,0 +1,1 @@
+"""Job handlers: what follows from events, with no request to cause it."""

@@ -1,0 +1,88 @@
+"""A match's jobs: judging its deadlines, moving for its bots, and publishing its result."""
+
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from turnlog.domain.bots import choose
+from turnlog.domain.chain import Cause, encode
+from turnlog.domain.games.registry import find_game
+from turnlog.domain.match import commands as cmd
+from turnlog.domain.match import events as ev
+from turnlog.domain.match.bot_seats import bot_due, bot_to_act
+from turnlog.domain.match.state import Match
+from turnlog.domain.match.terms import SERVER
+from turnlog.domain.results import RESULT_EVENTS, result_stream, result_to_publish
+from turnlog.infra.postgres.appends import Append, Job, write_after
+from turnlog.infra.postgres.heartbeat import Heartbeat
+from turnlog.infra.postgres.log import Log
+from turnlog.infra.postgres.writer import Writer
+from turnlog.services.commands.matches import MatchBatch, MatchCommands
+from turnlog.services.queries.visibility import Visibility
+from turnlog.services.runtime.matches import MatchRepository
+from turnlog.services.runtime.outbox import TOURNAMENT_RESULT
+from turnlog.services.runtime.process_pool import ProcessPool
+
+_BEARS_ON_RESULT = (ev.MatchFinished.type, ev.MatchVoided.type, ev.RulingMade.type)
+
+
+def _choose_action(level: str, game_id: str, rules_version: int, play: Any, seat: int, salt: bytes) -> Any:
+    """A bot gets the position alone. Its own randomness comes from the public hash, never the seed."""
+    return msgspec.to_builtins(choose(level, find_game(game_id, rules_version), play, seat, Random(salt)))
+
+
+class MatchReactors:
+    def __init__(
+        self,
+        commands: MatchCommands,
+        matches: MatchRepository,
+        visibility: Visibility,
+        log: Log,
+        writer: Writer,
+        heartbeat: Heartbeat,
+        pool: ProcessPool,
+    ) -> None:
+        self._commands, self._matches, self._visibility, self._log = commands, matches, visibility, log
+        self._writer, self._heartbeat, self._pool = writer, heartbeat, pool
+
+    async def judge_deadline(self, match_id: str) -> int | None:
+        deadline = (await self._commands.execute(match_id, SERVER, MatchBatch())).state.deadline
+        return None if deadline is None else deadline + 1
+
+    async def move_for_bot(self, match_id: str) -> int | None:
+        seen = await self._matches.head(match_id)
+        if (seat := bot_to_act(seen)) is None:
+            return None
+        if (due := bot_due(seen)) > self._heartbeat.now():
+            return due  # A job that is set again while it is being done stays due.
+        level, bot, terms = seen.bots[seat] or "", seen.players[seat] or "", seen.terms
+        action = await self._pool.run(
+            _choose_action, level, terms.game, terms.rules_version, seen.play, seat, seen.hash
+        )
+
+        async def prepare(match: Match) -> MatchBatch:
+            if match.play_version != seen.play_version or seat not in match.to_act:
+                return MatchBatch()  # Whatever changed play has set the job again, if a bot is still to move.
+            return MatchBatch([cmd.Act(action, seen.version)])
+
+        await self._commands.execute(match_id, bot, prepare)
+        return None
+
+    async def publish_result(self, match_id: str) -> int | None:
+        head, stream = await self._matches.head(match_id), result_stream(match_id)
+        (visible, delay), published = await self._visibility.for_outsiders(head), await self._log.read(stream)
+        if event := result_to_publish(
+            visible, RESULT_EVENTS.read(published[-1].envelope) if published else None
+        ):
+            now = self._heartbeat.now()
+            cause = Cause(SERVER, Raw(encode({"type": "publish", "match_hash": event.match_hash})))
+            append = Append([write_after(stream, published, now, cause, event)])
+            if event.table:
+                append.jobs.append(Job(stream, TOURNAMENT_RESULT, now))
+            if await self._writer.append(append) != "appended":
+                return now
+        hidden = await self._log.read(match_id, visible.version) if visible.version < head.version else []
+        next_at = next((e.envelope.at for e in hidden if e.envelope.type in _BEARS_ON_RESULT), None)
+        return None if next_at is None else delay.shown_from(next_at)

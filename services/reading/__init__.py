@@ -1,1 +1,0 @@
-"""Answers from the projections, with names joined in."""

@@ -1,0 +1,89 @@
+"""The transactional outbox: the jobs and labels that are written together with a stream's events.
+
+The kinds of job and the labels are stored, so their values never change.
+"""
+
+from collections.abc import Sequence
+
+from turnlog.domain.bots import LEVELS
+from turnlog.domain.chain import Entry
+from turnlog.domain.match.bot_seats import bot_due, bot_to_act
+from turnlog.domain.match.delay import Delay
+from turnlog.domain.match.events import ENGINE_EVENTS
+from turnlog.domain.match.state import Match
+from turnlog.domain.tournament import commands as cmd
+from turnlog.domain.tournament.state import Tournament
+from turnlog.infra.postgres.appends import Append, Job, Label, Write
+from turnlog.infra.postgres.webhooks import ANNOUNCE
+
+CLOCK = "clock"
+"""The deadline of a match with a clock. After an outage these all fall due, to be given their time back."""
+ABSENCE = "absence"
+BOT = "bot"
+PUBLISH = "publish"
+TOURNAMENT_RESULT = "tournament-result"
+"""On a result's stream, whenever something is published about a tournament's match."""
+ADVANCE = "tournament"
+"""Passing a tournament's orders on to its matches, and running on automatically."""
+
+UNFINISHED = "unfinished"
+DISPUTED = "disputed"
+
+EVERY_TOURNAMENT = "tournaments"
+
+
+def seat_label(player_id: str) -> str:
+    """On the unfinished matches that a player sits in."""
+    return f"seat:{player_id}"
+
+
+def disputed_label(tournament_id: str) -> str:
+    return f"{DISPUTED}:{tournament_id}"
+
+
+def member_label(player_id: str) -> str:
+    """On the tournaments that a player runs or plays in."""
+    return f"tournament-member:{player_id}"
+
+
+def tournament_append(
+    before: Tournament, command: cmd.Command, entries: Sequence[Entry], after: Tournament
+) -> Append:
+    append = Append([Write(after.id, entries, before.version, before.hash)])
+    append.jobs.append(Job(after.id, ANNOUNCE, after.at))
+    if after.orders or after.settings.auto:
+        append.jobs.append(Job(after.id, ADVANCE, after.at))
+    if isinstance(command, cmd.SignUp | cmd.Claim | cmd.SetRole | cmd.MoveEntrants):
+        old, new = ({*each.staff, *each.by_player} for each in (before, after))
+        append.labels += [Label(member_label(player), after.id, player in new) for player in old ^ new]
+    return append
+
+
+def match_append(before: Match | None, entries: Sequence[Entry], after: Match) -> Append:
+    write = Write(after.id, entries, before.version, before.hash) if before else Write(after.id, entries)
+    append = Append([write])
+    was, deadline = before.deadline if before else None, after.deadline
+    # A deadline that moves later needs no write: its job falls due early, and is put off then.
+    if (was is not None) if deadline is None else (was is None or deadline < was):
+        append.jobs.append(Job(after.id, CLOCK if after.terms.clock else ABSENCE, deadline))
+    if any(after.bots) and bot_to_act(after) is not None:
+        append.jobs.append(Job(after.id, BOT, bot_due(after)))
+    if any(entry.envelope.type in ENGINE_EVENTS for entry in entries):
+        if after.ended or (before and before.ended):
+            due = Delay(after.terms.spectator_delay_ms).shown_from(after.at)
+            append.jobs.append(Job(after.id, PUBLISH, due))
+        old, new = _labels(before) if before else set(), _labels(after)
+        append.labels += [Label(label, after.id, label in new) for label in sorted(old ^ new)]
+    return append
+
+
+def _labels(match: Match) -> set[str]:
+    labels = set()
+    if not match.ended:
+        seated = zip(match.players, match.bots, strict=True)
+        labels = {UNFINISHED, *(seat_label(player) for player, bot in seated if player and bot not in LEVELS)}
+    if match.disputes:
+        labels.add(DISPUTED)
+        if table := match.terms.table:
+            labels.add(disputed_label(table.tournament_id))
+    return labels

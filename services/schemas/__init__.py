@@ -1,0 +1,1 @@
+"""The JSON that callers send, and the settings that they also get back."""

@@ -1,0 +1,112 @@
+"""What callers send to create a match, to play in it and to rule on it."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from turnlog.domain.games.registry import find_game
+from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.terms import Terms, TimeControl
+from turnlog.domain.refusals import Malformed
+from turnlog.services.runtime.times import milliseconds
+from turnlog.services.schemas.fields import Json, Reason, Seconds, Version, Wait
+
+Small = Annotated[int, Meta(ge=0, le=100)]
+_RULING_FIELDS: dict[str, tuple[str, ...]] = {
+    "to_version": ("rewind",),
+    "as_of": ("pause",),
+    "seat": ("forfeit", "add-time"),
+    "seconds": ("add-time",),
+    "places": ("set-result",),
+}
+
+
+class Clock(Struct, frozen=True, forbid_unknown_fields=True):
+    move_seconds: Seconds = 0
+    bank_seconds: Seconds = 0
+    increment_seconds: Seconds = 0
+    max_timeouts: Annotated[int, Meta(ge=1, le=1000)] = 3
+
+    def control(self) -> TimeControl:
+        return TimeControl(
+            move_ms=milliseconds(self.move_seconds),
+            bank_ms=milliseconds(self.bank_seconds),
+            increment_ms=milliseconds(self.increment_seconds),
+            max_timeouts=self.max_timeouts,
+        )
+
+
+class NewMatch(Struct, frozen=True, forbid_unknown_fields=True):
+    game: Annotated[str, Meta(max_length=100, examples=["bump-it-up", "shape-up"])]
+    seats: Annotated[int, Meta(ge=1, le=100, examples=[3])]
+    options: dict[str, Any] | None = None
+    rated: bool = True
+    private: bool = False
+    spectator_delay_seconds: Seconds = 0
+    clock: Clock | None = None
+    absence_seconds: Wait = 1800
+    join_seconds: Wait = 3600
+    dispute_pause_seconds: Annotated[float, Meta(ge=0, le=24 * 3600)] = 0
+
+    def terms(self) -> Terms:
+        return Terms(
+            game=self.game,
+            rules_version=find_game(self.game).rules_version,
+            seats=self.seats,
+            options=self.options or {},
+            rated=self.rated,
+            private=self.private,
+            spectator_delay_ms=milliseconds(self.spectator_delay_seconds),
+            clock=self.clock.control() if self.clock else None,
+            absence_ms=milliseconds(self.absence_seconds),
+            join_ms=milliseconds(self.join_seconds),
+            dispute_pause_ms=milliseconds(self.dispute_pause_seconds),
+        )
+
+
+class ActionRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    action: Annotated[Json, Meta(description='One of the match\'s `legal`, or `{"type":"resign"}`.')]
+    expected_version: Version | None = None
+
+    def command(self) -> cmd.Command:
+        if self.action.get("type") == "resign":
+            if len(self.action) > 1:
+                raise Malformed("The action `resign` has no field but `type`.")
+            return cmd.Resign()
+        if self.expected_version is None:
+            raise Malformed(
+                "A command needs `expected_version`: the version of the match that you are acting on."
+            )
+        return cmd.Act(self.action, self.expected_version)
+
+
+class Ruling(Struct, frozen=True, forbid_unknown_fields=True):
+    type: cmd.RulingType
+    reason: Reason
+    dispute_id: Annotated[str, Meta(max_length=100)] | None = None
+    to_version: Version | None = None
+    as_of: Annotated[datetime, Meta(tz=True)] | None = None
+    seat: Small | None = None
+    seconds: Seconds | None = None
+    places: Annotated[list[Small], Meta(max_length=100)] | None = None
+
+    def command(self, authority: cmd.Authority, approved: bool) -> cmd.Rule:
+        """Its `reason_hash` is still empty."""
+        for field, types in _RULING_FIELDS.items():
+            if getattr(self, field) is not None and self.type not in types:
+                raise Malformed(
+                    f"`{field}` belongs to the ruling `{'` or `'.join(types)}`, not `{self.type}`."
+                )
+        return cmd.Rule(
+            ruling=self.type,
+            authority=authority,
+            approved=approved,
+            reason_hash="",
+            dispute_id=self.dispute_id,
+            to_version=self.to_version,
+            as_of=None if self.as_of is None else milliseconds(self.as_of.timestamp()),
+            seat=self.seat,
+            ms=None if self.seconds is None else milliseconds(self.seconds),
+            places=None if self.places is None else tuple(self.places),
+        )

@@ -1,1 +1,0 @@
-"""Tournaments: their commands, codes, views and the duties that tie them to their matches."""

@@ -1,0 +1,128 @@
+"""Template context shared by tournament pages."""
+
+from typing import Any, NamedTuple
+from unicodedata import combining, normalize
+from urllib.parse import urlencode
+
+from turnlog.domain.refusals import Forbidden, NotFound, Unauthenticated
+from turnlog.domain.tournament.settings import MAX_ENTRANTS
+from turnlog.domain.tournament.standings.wording import figure
+from turnlog.services.http.paging import whole_number
+from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.tournaments import TournamentAsOf
+from turnlog.services.queries.views.rounds import RoundView, TableView
+from turnlog.services.queries.views.standings import StandingsPage
+from turnlog.services.queries.views.tournaments import EntrantView, TournamentView
+from turnlog.services.queries.visibility import sees_round_page
+from turnlog.services.runtime.players import Player
+from turnlog.services.web.rendering import Page, render
+from turnlog.services.web.tournaments.listing import Listing, listing
+from turnlog.services.web.tournaments.wording import FORMATS, TIEBREAK_NAMES, game_name
+
+TOURNAMENT = "/tournaments/{tournament_id:str}"
+TABLES_A_PAGE = 60
+WORDING = {"formats": FORMATS, "tiebreak_names": TIEBREAK_NAMES, "game_name": game_name, "figure": figure}
+
+
+class Seat(NamedTuple):
+    name: str
+    table: int | None
+    """None for a bye."""
+    seat: int | None
+
+
+def alphabetical(name: str) -> str:
+    """Émile looks for himself under E."""
+    return "".join(char for char in normalize("NFKD", name.casefold()) if not combining(char))
+
+
+def seats_by_name(round: RoundView) -> list[Seat]:
+    seats = [
+        Seat(name, table.number, seat)
+        for table in round.tables
+        for seat, (entrant, name) in enumerate(zip(table.entrants, table.names, strict=True), 1)
+        if entrant not in table.gone
+    ]
+    byes = [Seat(name, None, None) for name in round.bye_names]
+    return sorted(seats + byes, key=lambda each: alphabetical(each.name))
+
+
+class PageContext(NamedTuple):
+    request: HttpRequest
+    viewer: Player | None
+    seen: TournamentAsOf
+    tournament: TournamentView
+    at: int | None
+    """The version, if the page shows the past. Nothing can be changed from there."""
+
+    @property
+    def viewer_id(self) -> str | None:
+        return self.viewer.id if self.viewer else None
+
+    @property
+    def role(self) -> str | None:
+        return None if self.at else self.tournament.you.role
+
+    @property
+    def scored(self) -> bool:
+        """Until there is a result, the standings are only the lot, and are better not shown."""
+        return any(table.result for each in self.seen.state.played for table in each.tables.values())
+
+    def needs_staff(self) -> None:
+        if self.viewer is None:
+            raise Unauthenticated("This page is for the tournament's staff. Sign in first.")
+        if self.role is None:
+            raise Forbidden("This page is for the tournament's staff, and shows only the present.")
+
+    def link(self, path: str = "", **query: object) -> str:
+        """The address of another of the tournament's pages, at the same version."""
+        given = {name: value for name, value in ({"at": self.at} | query).items() if value}
+        return f"/tournaments/{self.tournament.id}{path}{'?' if given else ''}{urlencode(given)}"
+
+    async def round(self, number: int) -> RoundView:
+        if not sees_round_page(self.seen.head, self.seen.state.round(number), self.viewer_id):
+            raise NotFound(f"Round {number} has not been published yet.")
+        return await self.request.queries.tournaments.round(self.seen, number)
+
+    async def current_round(self) -> RoundView | None:
+        number = self.tournament.current_round
+        return await self.round(number) if number else None
+
+    def tables(self, round: RoundView, size: int = TABLES_A_PAGE) -> Listing[TableView]:
+        return listing(self.request, round.tables, size, lambda table: (table.number, table.names))
+
+    async def standings(self, limit: int = MAX_ENTRANTS, stage: int | None = None) -> StandingsPage:
+        return await self.request.queries.standings.page(self.seen, 0, limit, stage)
+
+    async def entrants(self) -> list[EntrantView]:
+        present = (each for each in self.seen.state.entrants.values() if not each.removed)
+        return await self.request.queries.tournaments.entrants(self.seen, present, self.viewer_id)
+
+    async def page(self, template: str, data: dict[str, Any] | None = None, **context: Any) -> Page:
+        tournament, queries = self.tournament, self.request.queries.tournaments
+        own, state = tournament.you.entrant_id, self.seen.state
+        entered = own is not None and not self.at and not state.entrants[own].removed
+        shared = {
+            "t": tournament,
+            "at": self.at,
+            "scored": self.scored,
+            "now": self.seen.now,
+            "link": self.link,
+            "api": f"/v1/tournaments/{tournament.id}",
+            "staff": self.role is not None,
+            "director": self.role == "director",
+            "me": await queries.entrant(self.seen, own, self.viewer_id) if own and entered else None,
+            "has_bracket": any(state.settings.stages[each.stage - 1].is_bracket for each in state.rounds),
+            "data": {"id": tournament.id, "version": tournament.version, "past": bool(self.at)}
+            | (data or {}),
+        }
+        return render(self.request, f"tournaments/{template}.html", self.viewer, WORDING | shared | context)
+
+
+async def page_context(request: HttpRequest, tournament_id: str) -> PageContext:
+    queries, viewer = request.queries.tournaments, await request.viewer()
+    at = whole_number(request.query_params.get("at"), "version") or None
+    seen = await queries.load(tournament_id, at)
+    return PageContext(
+        request, viewer, seen, await queries.tournament(seen, viewer.id if viewer else None), at
+    )

@@ -1,1 +1,0 @@
-"""Signed webhooks for a tournament, as the Standard Webhooks specification has them."""
