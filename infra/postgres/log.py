@@ -69,7 +69,7 @@ class Log:
         return bool(await self.database.value(SQL["erase_text"], text_id))
 
     async def idempotency_record(self, key: bytes) -> IdempotencyRecord | None:
-        row = await self.database.row(SQL["receipt"], key)
+        row = await self.database.row(SQL["idempotency_record"], key)
         return IdempotencyRecord(key, *row) if row else None
 
     async def expire_idempotency_records(self) -> None:

@@ -8,18 +8,18 @@ from cyclopts import App, CycloptsError
 from turnlog.domain.refusals import Refusal
 
 COMMANDS = {
-    "serve": "serve:serve",
-    "referee": "referee:referee",
-    "verify": "verify:verify",
-    "replay": "replay:replay",
-    "audit": "audit:audit",
-    "rebuild": "rebuild:rebuild",
-    "simulate": "simulate:simulate",
-    "board": "board:app",
-    "tournament": "tournament:app",
-    "keys": "keys:app",
-    "backup": "backup:backup",
-    "restore": "backup:restore",
+    "serve": ("serve:serve", "Run the server."),
+    "referee": ("referee:referee", "Judge actions in a given position, with given dice."),
+    "verify": ("verify:verify", "Check a record, offline."),
+    "replay": ("replay:replay", "Tell a record move by move."),
+    "audit": ("audit:audit", "Check a whole database."),
+    "rebuild": ("rebuild:rebuild", "Make leaderboards, histories and the lobby again from the log."),
+    "simulate": ("simulate:simulate", "Have bots play many matches, and report on them."),
+    "board": ("board:app", "Work with Shape Up's board files."),
+    "tournament": ("tournament:app", "Direct a tournament from the terminal."),
+    "keys": ("keys:app", "List or rotate the keys that sign records."),
+    "backup": ("backup:backup", "Write the database to one file."),
+    "restore": ("backup:restore", "Put a backup in the database's place."),
 }
 
 
@@ -30,8 +30,11 @@ def main() -> None:
         help="The game server that nobody has to take on trust.",
         version=lambda: version("turnlog"),
     )
-    for name, target in COMMANDS.items():
-        app.command(f"turnlog.services.cli.{target}", name=name)
+    for name, (target, summary) in COMMANDS.items():
+        # A summary would replace the command's own, longer help.
+        app.command(
+            f"turnlog.services.cli.{target}", name=name, help=None if name in sys.argv[1:2] else summary
+        )
     try:
         app(exit_on_error=False)
     except CycloptsError:

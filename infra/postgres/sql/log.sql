@@ -13,14 +13,14 @@ SELECT s.stream, (SELECT max(version) FROM events WHERE stream = s.stream) FROM 
 -- name: identity
 SELECT log_id, epoch, position FROM log_head;
 
--- name: receipt
+-- name: idempotency_record
 SELECT fingerprint, subject, first_version, last_version, sealed FROM receipts WHERE key = $1;
 
--- name: keep_receipt
+-- name: keep_idempotency_record
 INSERT INTO receipts (key, fingerprint, subject, first_version, last_version, sealed)
 VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING true;
 
--- name: expire_receipts
+-- name: expire_idempotency_records
 WITH gone AS (
     DELETE FROM receipts WHERE key IN (
         SELECT key FROM receipts WHERE created_at < now() - make_interval(hours => $1)

@@ -19,5 +19,5 @@ FROM (SELECT stream FROM labels WHERE label = $1 UNION SELECT stream FROM duties
 JOIN events e ON e.stream = wanted.stream AND e.version = 1
 WHERE (e.at, e.stream) < ($3, $4) ORDER BY e.at DESC, e.stream DESC LIMIT $5;
 
--- name: duty_due
+-- name: job_due
 SELECT EXISTS (SELECT FROM duties WHERE kind = $1 AND due_at BETWEEN $2 AND $3 AND failures = 0);
