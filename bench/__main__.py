@@ -16,7 +16,7 @@ from bench import report
 from bench.checks import Failed
 from bench.figures import Figure, Finding, Verdict
 from bench.measures import age, commands, crowd, fan_out, latency, memory, seating, volume
-from bench.rig import Rig, open_rig
+from bench.testbed import Testbed, open_testbed
 from turnlog.services.server.signals import on_stop_signal
 
 MEASURES = {
@@ -58,7 +58,7 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
-def _run(rig: Rig, names: Sequence[str]) -> tuple[list[Finding], bool]:
+def _run(testbed: Testbed, names: Sequence[str]) -> tuple[list[Finding], bool]:
     """A measure that fails gives no figures, and the others still run."""
     findings: list[Finding] = []
     sound = True
@@ -66,7 +66,7 @@ def _run(rig: Rig, names: Sequence[str]) -> tuple[list[Finding], bool]:
         print(f"Measuring {name}...", end=" ", file=sys.stderr, flush=True)
         began = time.monotonic()
         try:
-            findings += uvloop.run(MEASURES[name].measure(rig))
+            findings += uvloop.run(MEASURES[name].measure(testbed))
         except Exception as error:
             if not isinstance(error, Failed):
                 traceback.print_exc()
@@ -83,9 +83,9 @@ def main() -> int:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     gc.disable()  # A pause in the generator would be charged to whichever server it fell on.
-    with on_stop_signal(sys.exit), open_rig(arguments.scratch, quick=arguments.quick) as rig:
-        conditions = rig.conditions()
-        findings, sound = _run(rig, arguments.names or list(MEASURES))
+    with on_stop_signal(sys.exit), open_testbed(arguments.scratch, quick=arguments.quick) as testbed:
+        conditions = testbed.conditions()
+        findings, sound = _run(testbed, arguments.names or list(MEASURES))
     command = " ".join(["python -m bench", *arguments.names, *["--quick"] * arguments.quick])
     conditions["Run"] = f"`{command}`, which took {time.monotonic() - began:.0f} s"
     if arguments.markdown:

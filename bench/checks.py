@@ -7,8 +7,8 @@ class Failed(Exception):
     """The run cannot go on, or its figures would be untrue."""
 
 
-class Tally:
-    """The versions that one watcher has heard, which must come one by one."""
+class VersionTracker:
+    """The versions that one watcher has received, which must come one by one."""
 
     __slots__ = ("faults", "version")
 
@@ -16,14 +16,14 @@ class Tally:
         self.version = version
         self.faults = 0
 
-    def hear(self, version: int) -> None:
+    def receive(self, version: int) -> None:
         self.faults += version != self.version + 1
         self.version = version
 
 
-def short_changed(tallies: Iterable[Tally], final: int) -> int:
-    """How many watchers missed an event, heard one twice, or heard them out of order."""
-    return sum(bool(tally.faults) or tally.version != final for tally in tallies)
+def count_incomplete(trackers: Iterable[VersionTracker], final: int) -> int:
+    """How many watchers missed an event, received one twice, or received them out of order."""
+    return sum(bool(tracker.faults) or tracker.version != final for tracker in trackers)
 
 
 def check_stored(name: str, acknowledged: Mapping[str, int], stored: Mapping[str, int]) -> None:

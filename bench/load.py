@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Protocol, TypeVar
 
-from bench.checks import Failed, Tally
+from bench.checks import Failed, VersionTracker
 from bench.wire import Connection
 
 T = TypeVar("T")
@@ -14,7 +14,7 @@ MATCHES_AT_ONCE = 64
 ROUNDS_A_MATCH = 30
 MOVES_A_MATCH = 4 * ROUNDS_A_MATCH
 """Two seats take two actions each."""
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
 class Table(Protocol):
@@ -36,8 +36,8 @@ class Contender(Protocol):
 
     async def table(self) -> Table: ...
 
-    async def watch(self, table: Table, hear: Callable[[int], None]) -> Connection:
-        """A spectator from the present version on. `hear` gets each later one."""
+    async def watch(self, table: Table, receive: Callable[[int], None]) -> Connection:
+        """A spectator from the present version on. `receive` gets each later one."""
 
     async def check(self, tables: Sequence[Table]) -> None:
         """Wait for writes that lag behind their answers, and fail if one never comes."""
@@ -61,14 +61,14 @@ async def tables_for(contender: Contender, moves: float) -> list[Table]:
     return await in_parallel([contender.table] * (each * MATCHES_AT_ONCE))
 
 
-async def clear_away(contender: Contender, tables: Sequence[Table]) -> None:
+async def close_tables(contender: Contender, tables: Sequence[Table]) -> None:
     await contender.check(tables)
     for table in tables:
         table.close()
     await contender.check(tables)  # A seat's leaving is a write too, which must not fall in the next round.
 
 
-async def flat_out(tables: Sequence[Table], seconds: float) -> tuple[int, float]:
+async def closed_loop(tables: Sequence[Table], seconds: float) -> tuple[int, float]:
     """Each match sends a move as soon as its last is answered. Gives the moves made and the time taken."""
     waiting, moves, began = iter(tables), 0, time.perf_counter()
 
@@ -81,12 +81,12 @@ async def flat_out(tables: Sequence[Table], seconds: float) -> tuple[int, float]
                 await table.move()
                 moves += 1
 
-    async with asyncio.timeout(seconds + PATIENCE_SECONDS):
+    async with asyncio.timeout(seconds + TIMEOUT_SECONDS):
         await asyncio.gather(*(lane() for _ in range(MATCHES_AT_ONCE)))
     return moves, time.perf_counter() - began
 
 
-async def paced(
+async def open_loop(
     tables: Sequence[Table], rate: float, moves: int, clock: Callable[[], float] = time.perf_counter
 ) -> list[float]:
     """Each move's seconds from when it was due, so a stall is charged to every move that it holds up."""
@@ -104,7 +104,7 @@ async def paced(
             await table.move()
             delays.append(clock() - start)
 
-    async with asyncio.timeout(moves / rate + PATIENCE_SECONDS):
+    async with asyncio.timeout(moves / rate + TIMEOUT_SECONDS):
         await asyncio.gather(*(lane(first) for first in range(MATCHES_AT_ONCE)))
     return delays
 
@@ -114,38 +114,38 @@ class Audience:
 
     def __init__(self, contender: Contender, table: Table) -> None:
         self._contender, self.table = contender, table
-        self.tallies: list[Tally] = []
+        self.trackers: list[VersionTracker] = []
         self._connections: list[Connection] = []
-        self._heard, self._last_heard_at = 0, 0.0
+        self._received, self._last_received_at = 0, 0.0
         self._first = table.version
 
     async def grow(self, watchers: int) -> None:
         self._connections += await in_parallel([self._watcher] * watchers)
 
     async def _watcher(self) -> Connection:
-        tally = Tally(self.table.version)
-        self.tallies.append(tally)
+        tracker = VersionTracker(self.table.version)
+        self.trackers.append(tracker)
 
-        def hear(version: int) -> None:
-            tally.hear(version)
-            self._heard += 1
-            self._last_heard_at = time.perf_counter()
+        def receive(version: int) -> None:
+            tracker.receive(version)
+            self._received += 1
+            self._last_received_at = time.perf_counter()
 
-        return await self._contender.watch(self.table, hear)
+        return await self._contender.watch(self.table, receive)
 
-    async def caught_up(self, seconds: float = PATIENCE_SECONDS) -> bool:
-        owed, began = (self.table.version - self._first) * len(self.tallies), time.perf_counter()
-        while self._heard < owed and time.perf_counter() - began < seconds:  # noqa: ASYNC110
+    async def caught_up(self, seconds: float = TIMEOUT_SECONDS) -> bool:
+        expected, began = (self.table.version - self._first) * len(self.trackers), time.perf_counter()
+        while self._received < expected and time.perf_counter() - began < seconds:  # noqa: ASYNC110
             await asyncio.sleep(0.005)
-        return self._heard >= owed
+        return self._received >= expected
 
-    async def reach(self) -> float:
+    async def delivery_seconds(self) -> float:
         """Seconds from sending one move until the last watcher has all of it."""
         began = time.perf_counter()
         await self.table.move()
         if not await self.caught_up():
             raise Failed(f"A move on {self._contender.name} never reached all of its watchers.")
-        return self._last_heard_at - began
+        return self._last_received_at - began
 
     def close(self) -> None:
         for connection in self._connections:

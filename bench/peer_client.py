@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bench.checks import Failed, check_stored
-from bench.load import PATIENCE_SECONDS, ROUNDS_A_MATCH, Table
-from bench.rig import Rig
+from bench.load import ROUNDS_A_MATCH, TIMEOUT_SECONDS, Table
+from bench.testbed import Testbed
 from bench.wire import Connection, Http, Socket
 from tests.support.stores import sql
 from tests.support.waiting import eventually
@@ -68,19 +68,19 @@ def _script(seed: int) -> _Script:
 class _Client(Socket):
     """Engine.IO 4: `0` opens, `2` pings, `40` joins a namespace and `42` is an event."""
 
-    def __init__(self, hear: Callable[[int], None], sync: list[Any]) -> None:
-        super().__init__(self._sort)
-        self._hear_update, self._sync = hear, sync
+    def __init__(self, receive: Callable[[int], None], sync: list[Any]) -> None:
+        super().__init__(self._dispatch)
+        self._on_update, self._sync = receive, sync
 
     async def join(self, port: int) -> "_Client":
         await self.open(port, "/socket.io/?EIO=4&transport=websocket")
         await self.expect()
         return self
 
-    def _sort(self, message: bytes) -> None:
+    def _dispatch(self, message: bytes) -> None:
         if message.startswith(b'42/bump,["update"'):
             if found := _STATE_ID.search(message):
-                self._hear_update(int(found[1]))
+                self._on_update(int(found[1]))
         elif message == b"2":
             self.send(b"3")
         elif message.startswith(b"0"):
@@ -137,8 +137,8 @@ class Peer:
             await seat.join(self._port)
         return table
 
-    async def watch(self, table: Table, hear: Callable[[int], None]) -> Connection:
-        return await _Client(hear, [table.id, None, None, 2]).join(self._port)
+    async def watch(self, table: Table, receive: Callable[[int], None]) -> Connection:
+        return await _Client(receive, [table.id, None, None, 2]).join(self._port)
 
     async def check(self, tables: Sequence[Table]) -> None:
         """It answers before it stores, so its writes are given time."""
@@ -146,7 +146,7 @@ class Peer:
         if not (url := self._database_url):
             return
         acknowledged, began = {table.id: table.version for table in tables}, time.monotonic()
-        while time.monotonic() - began < PATIENCE_SECONDS:
+        while time.monotonic() - began < TIMEOUT_SECONDS:
             stored = dict(sql(url, _STORED, list(acknowledged)))
             if stored == acknowledged and sql(url, _BUSY)[0][0] == 1:
                 break
@@ -171,10 +171,10 @@ def _listening(port: int) -> bool:
 
 
 @contextmanager
-def peer(rig: Rig, *, durable: bool) -> Iterator[Peer]:
+def peer(testbed: Testbed, *, durable: bool) -> Iterator[Peer]:
     _install()
     with ExitStack() as stack:
-        url, port = stack.enter_context(rig.stores.fresh_database()) if durable else None, free_port()
+        url, port = stack.enter_context(testbed.stores.fresh_database()) if durable else None, free_port()
         environment = os.environ | {"NODE_ENV": "production", "PORT": str(port), "DATABASE_URL": url or ""}
         process = stack.enter_context(
             subprocess.Popen(
@@ -186,7 +186,7 @@ def peer(rig: Rig, *, durable: bool) -> Iterator[Peer]:
             )
         )
         stack.callback(process.kill)
-        eventually(lambda: process.poll() is not None or _listening(port), timeout=PATIENCE_SECONDS)
+        eventually(lambda: process.poll() is not None or _listening(port), timeout=TIMEOUT_SECONDS)
         if process.returncode is not None:
             raise Failed("boardgame.io did not start.")
         yield Peer(process.pid, port, url)

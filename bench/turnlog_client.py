@@ -12,7 +12,7 @@ from msgspec import Raw, Struct
 
 from bench.checks import Failed, check_stored
 from bench.load import ROUNDS_A_MATCH, Table
-from bench.rig import Rig, pid_of
+from bench.testbed import Testbed, pid_of
 from bench.wire import Chunks, Connection, Http, Socket, bearer
 from tests.support.server import Server
 from turnlog.infra.postgres.database import Database
@@ -77,9 +77,9 @@ class HttpTable:
 
 class _SeatSocket(Socket):
     def __init__(self) -> None:
-        super().__init__(self._sort)
+        super().__init__(self._dispatch)
 
-    def _sort(self, message: bytes) -> None:
+    def _dispatch(self, message: bytes) -> None:
         if message.startswith(b'{"answer_to":null,"status":200'):
             self.settle(message)
         elif message.startswith(b'{"answer_to"'):
@@ -116,10 +116,10 @@ class Turnlog:
             await socket.open(port, f"{path}/socket?after={match['version']}", token)
         return SocketTable(match, tokens, sockets)
 
-    async def watch(self, table: Table, hear: Callable[[int], None]) -> Connection:
+    async def watch(self, table: Table, receive: Callable[[int], None]) -> Connection:
         def read(message: bytes) -> None:
             for version in _EVENT_VERSION.findall(message):
-                hear(int(version))
+                receive(int(version))
 
         feed, route = (Socket(read), "socket") if self._sockets else (Chunks(read), "feed")
         await feed.open(self._server.port, f"/v1/matches/{table.id}/{route}?after={table.version}")
@@ -133,6 +133,6 @@ class Turnlog:
 
 
 @contextmanager
-def turnlog(rig: Rig, name: str, *, sockets: bool = False, workers: int = 1) -> Iterator[Turnlog]:
-    with rig.fresh_settings() as settings, rig.serving(settings, workers) as server:
+def turnlog(testbed: Testbed, name: str, *, sockets: bool = False, workers: int = 1) -> Iterator[Turnlog]:
+    with testbed.fresh_settings() as settings, testbed.serving(settings, workers) as server:
         yield Turnlog(name, server, sockets=sockets)

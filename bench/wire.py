@@ -97,14 +97,14 @@ class Http(Connection):
 
 
 class Stream(Connection):
-    """A GET whose answer is a stream of messages, each handed to `hear`."""
+    """A GET whose answer is a stream of messages, each handed to `receive`."""
 
     STATUS: bytes
     HEADERS = b""
 
-    def __init__(self, hear: Callable[[bytes], None]) -> None:
+    def __init__(self, receive: Callable[[bytes], None]) -> None:
         super().__init__()
-        self._hear, self._open = hear, False
+        self._receive, self._open = receive, False
 
     async def open(self, port: int, path: str, token: str | None = None) -> None:
         opened = (await self.connect(port)).expect()
@@ -141,7 +141,7 @@ class Chunks(Stream):
             end = line_end + 2 + int(data[at:line_end], 16)
             if end + 2 > len(data):
                 break
-            self._hear(data[line_end + 2 : end])
+            self._receive(data[line_end + 2 : end])
             at = end + 2
         return at
 
@@ -166,7 +166,7 @@ class Socket(Stream):
             if start + size > len(data):
                 break
             if data[at] == _TEXT:
-                self._hear(data[start : start + size])
+                self._receive(data[start : start + size])
             elif data[at] == _PING:
                 self.send(data[start : start + size], _PONG)
             at = start + size

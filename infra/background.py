@@ -1,4 +1,4 @@
-"""Keeps a process's standing tasks going."""
+"""Runs a process's background tasks, and restarts each when it ends or fails."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping

@@ -20,7 +20,7 @@ _URL_PASSWORD = re.compile(r"(://[^\s/:@]*:)([^\s/]+)(?=@)|([?&]password=)([^\s&
 # A shorter password is likely to be a common word, such as the user's name. It is hidden inside URLs only.
 _SHORTEST_BARE_PASSWORD = 10
 # At `info` and below these would write each request's URL or each frame, which can hold a token.
-_TALKATIVE = ("asyncio", "httpcore", "httpx", "uvicorn", "uvicorn.error", "websockets")
+_VERBOSE_LOGGERS = ("asyncio", "httpcore", "httpx", "uvicorn", "uvicorn.error", "websockets")
 
 
 class _ScrubbedStderr:
@@ -73,7 +73,7 @@ def configure_logging(settings: Settings) -> None:
     )
     logging.basicConfig(handlers=[handler], level=level, force=True)
     logging.captureWarnings(True)
-    for name in _TALKATIVE:
+    for name in _VERBOSE_LOGGERS:
         logging.getLogger(name).setLevel(max(level, logging.WARNING))
     sys.excepthook = _log_crash
 

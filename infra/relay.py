@@ -1,4 +1,4 @@
-"""Carries committed events through Redis to the feeds of every other process.
+"""Publishes committed events through Redis to the feeds of every other process.
 
 A message that is lost costs only time: each feed notices the gap, and reads it from the log.
 """
@@ -16,7 +16,7 @@ from turnlog.infra.redis import RedisStore
 
 MAX_WAITING = 10_000
 ALONE_SECONDS = 0.25
-"""After a message that no other process heard, none is sent for this long."""
+"""After a message that no other process received, none is sent for this long."""
 PING_SECONDS = 2
 
 
@@ -56,12 +56,12 @@ class Relay:
             message = self._origin + _encode(list(self._waiting))
             self._waiting.clear()
             async with self._redis.client() as client:
-                heard = await self._redis.node.publish(self._channel, message)
+                receivers = await self._redis.node.publish(self._channel, message)
             # A cluster counts only the listeners on the node that was asked.
-            if client is self._redis.node and self.listening and heard <= 1:
+            if client is self._redis.node and self.listening and receivers <= 1:
                 self._alone_until = asyncio.get_running_loop().time() + ALONE_SECONDS
 
-    async def listen(self, hear: Callable[[Commit], None]) -> None:
+    async def listen(self, on_commit: Callable[[Commit], None]) -> None:
         async with self._redis.client(), self._redis.node.pubsub() as subscription:
             await subscription.subscribe(self._channel)
             self.listening, pinged = True, False
@@ -74,6 +74,6 @@ class Relay:
                         await subscription.ping()
                     elif message["type"] == "message" and not message["data"].startswith(self._origin):
                         for commit in _decode(message["data"][len(self._origin) :]):
-                            hear(commit)
+                            on_commit(commit)
             finally:
                 self.listening = False

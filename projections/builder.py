@@ -1,4 +1,4 @@
-"""Carries the log into one projection: a batch at a time, or all of it into a new generation."""
+"""Applies the log to one projection: a batch at a time, or all of it into a new generation."""
 
 import asyncio
 import secrets
@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from turnlog.domain.refusals import Unavailable
 from turnlog.infra.postgres.log import Log
-from turnlog.infra.postgres.tail import READ_EVENTS, Diverged, Mark, Stretch, Tail
+from turnlog.infra.postgres.tail import READ_EVENTS, Cursor, Diverged, EventPage, Tail
 from turnlog.infra.redis import RedisStore
-from turnlog.projections.generation import Checkpoint, Generation, Moved
+from turnlog.projections.generation import Checkpoint, CheckpointMoved, Generation
 from turnlog.projections.projection import Batch, Projection
 
-TIDY_SECONDS = 1
+CLEANUP_SECONDS = 1
 
 Progress = Callable[[int, int], None]
 """Gets the position that has been reached, and the log's head."""
@@ -35,12 +35,12 @@ class Builder:
                 break
             try:
                 while True:
-                    stretch = await self._tail.read(checkpoint.mark, self.projection.types, self._most)
-                    if stretch.reach != checkpoint.mark:
-                        checkpoint = await self._apply(self.live, checkpoint, checkpoint.generation, stretch)
-                    if stretch.reach.position == stretch.head:
+                    page = await self._tail.read(checkpoint.cursor, self.projection.types, self._most)
+                    if page.end != checkpoint.cursor:
+                        checkpoint = await self._apply(self.live, checkpoint, checkpoint.generation, page)
+                    if page.end.position == page.head:
                         return checkpoint
-            except Moved:
+            except CheckpointMoved:
                 continue
             except Diverged:
                 break
@@ -52,35 +52,35 @@ class Builder:
         name = secrets.token_hex(6)
         generation = Generation(self._redis, self._log_id, self.projection.name, name)
         identity = await self._log.identity()
-        mark, checkpoint = Mark(0, "", identity.epoch), None
+        cursor, checkpoint = Cursor(0, "", identity.epoch), None
         try:
             while True:
-                stretch = await self._tail.read(mark, self.projection.types, self._most)
-                checkpoint = await self._apply(generation, checkpoint, name, stretch, identity.position)
-                mark = stretch.reach
+                page = await self._tail.read(cursor, self.projection.types, self._most)
+                checkpoint = await self._apply(generation, checkpoint, name, page, identity.position)
+                cursor = page.end
                 if progress:
-                    progress(mark.position, stretch.head)
-                if mark.position == stretch.head:
+                    progress(cursor.position, page.head)
+                if cursor.position == page.head:
                     await generation.replace(self.live, checkpoint)
                     return checkpoint
-        except Moved:
+        except CheckpointMoved:
             raise Unavailable("Redis lost keys in the middle of the rebuild. Try again.") from None
         except Diverged:
             raise Unavailable("The database was restored in the middle of the rebuild. Try again.") from None
         finally:
             # What a failed rebuild leaves would expire, but a full Redis needs the room now.
             with suppress(Unavailable, TimeoutError):
-                await asyncio.wait_for(generation.discard(checkpoint), TIDY_SECONDS)
+                await asyncio.wait_for(generation.discard(checkpoint), CLEANUP_SECONDS)
 
     async def _apply(
-        self, generation: Generation, before: Checkpoint | None, name: str, stretch: Stretch, horizon: int = 0
+        self, generation: Generation, before: Checkpoint | None, name: str, page: EventPage, horizon: int = 0
     ) -> Checkpoint:
         projection = self.projection
-        events = [event for event in stretch.events if event.envelope.stream.startswith(projection.streams)]
+        events = [event for event in page.events if event.envelope.stream.startswith(projection.streams)]
         batch = Batch(events, self._log, generation, before, horizon)
         if events:
             await projection.apply(batch)
         outdated = batch.outdated or (before.outdated if before else 0)
-        after = Checkpoint(name, projection.version, stretch.reach, outdated)
+        after = Checkpoint(name, projection.version, page.end, outdated)
         await generation.write(before, after, batch.values, batch.listings)
         return after

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from turnlog.infra.postgres.tail import Mark
+from turnlog.infra.postgres.tail import Cursor
 from turnlog.infra.redis import RedisStore
 from turnlog.projections import scripts
 
@@ -23,7 +23,7 @@ class Checkpoint(Struct, frozen=True, array_like=True):
 
     generation: str
     version: int
-    mark: Mark
+    cursor: Cursor
     outdated: int = 0
     """The position of the last event that only a rebuild can take into account, if there is one."""
 
@@ -52,13 +52,13 @@ class Page(NamedTuple):
     """Each listing's order and value."""
 
 
-class Found(NamedTuple):
+class ReadResult(NamedTuple):
     checkpoint: Checkpoint
     values: dict[str, bytes]
     pages: list[Page]
 
 
-class Moved(Exception):
+class CheckpointMoved(Exception):
     """A generation is not at the checkpoint that was expected: it was lost, or another process wrote."""
 
 
@@ -88,13 +88,13 @@ class Generation:
         stem = f"turnlog:{{{log_id}:{name}}}:{building or 'live'}"
         self.keys = (f"{stem}:values", f"{stem}:listings")
 
-    async def read(self, fields: Sequence[str] = (), spans: Sequence[Span] = ()) -> Found | None:
+    async def read(self, fields: Sequence[str] = (), spans: Sequence[Span] = ()) -> ReadResult | None:
         """None if the generation is missing or damaged."""
         bounds = chain.from_iterable(map(_bounds, spans))
         kept, values, pages = await scripts.READ(self._redis, self.keys, len(fields), *fields, *bounds)
         if not kept:
             return None
-        return Found(
+        return ReadResult(
             _decode(kept),
             {field: value for field, value in zip(fields, values, strict=True) if value is not None},
             [
@@ -114,7 +114,7 @@ class Generation:
         values: Mapping[str, bytes | None],
         listings: Mapping[Listing, bool],
     ) -> None:
-        """All of it, once; or `Moved` and none of it."""
+        """All of it, once; or `CheckpointMoved` and none of it."""
         steps: tuple[Sequence[str | bytes], ...] = (
             [part for field, value in values.items() if value is not None for part in (field, value)],
             [field for field, value in values.items() if value is None],
@@ -124,12 +124,12 @@ class Generation:
         checkpoints, counts = (_encode(before) if before else b"", _encode(after)), map(len, steps)
         arguments = chain[str | bytes | int](checkpoints, [self._lifetime], counts, *steps)
         if not await scripts.WRITE(self._redis, self.keys, *arguments):
-            raise Moved
+            raise CheckpointMoved
 
     async def replace(self, live: "Generation", checkpoint: Checkpoint) -> None:
         """Become the live generation in one step, which deletes the old one."""
         if not await scripts.SWITCH(self._redis, (*self.keys, *live.keys), _encode(checkpoint)):
-            raise Moved
+            raise CheckpointMoved
 
     async def discard(self, checkpoint: Checkpoint | None) -> None:
         """Delete the generation if it is damaged, or still at this checkpoint."""

@@ -23,7 +23,7 @@ from turnlog.projections.projection import Batch, Projection
 ANY_GAME = "*"
 
 
-class Fixed(Struct, frozen=True):
+class ListedTerms(Struct, frozen=True):
     """The terms that the lobby shows. Reading only these skips the board, which is most of the event."""
 
     game: str
@@ -50,7 +50,7 @@ class Step(Struct, frozen=True, array_like=True):
 class Summary(Struct, frozen=True, array_like=True):
     id: str
     created_at: int
-    terms: Fixed
+    terms: ListedTerms
     steps: tuple[Step, ...]
     """Oldest first. Everyone may see the first."""
 
@@ -67,7 +67,7 @@ class Summary(Struct, frozen=True, array_like=True):
 
 
 class _Created(Struct, frozen=True):
-    terms: Fixed
+    terms: ListedTerms
 
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -97,7 +97,7 @@ def read_order(text: str) -> tuple[int, str]:
     return int(created_at, 16), match_id
 
 
-def shelf(status: Status, game: str) -> str:
+def list_name(status: Status, game: str) -> str:
     return f"{status}:{game}"
 
 
@@ -146,7 +146,7 @@ def _step(step: Step, envelope: Envelope) -> Step:
 
 def _listings(summary: Summary) -> set[Listing]:
     return {
-        Listing(shelf(step.status, game), summary.order, summary.id)
+        Listing(list_name(step.status, game), summary.order, summary.id)
         for step in summary.steps
         for game in (ANY_GAME, summary.terms.game)
     }

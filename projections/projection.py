@@ -5,15 +5,20 @@ from collections.abc import Awaitable, Callable, Iterable
 from msgspec import Struct
 
 from turnlog.infra.postgres.log import Log
-from turnlog.infra.postgres.tail import Logged
-from turnlog.projections.generation import Checkpoint, Generation, Listing, Moved
+from turnlog.infra.postgres.tail import LoggedEvent
+from turnlog.projections.generation import Checkpoint, CheckpointMoved, Generation, Listing
 
 
 class Batch:
     """Events in the log's order, and what they change. The changes are written together or not at all."""
 
     def __init__(
-        self, events: list[Logged], log: Log, generation: Generation, before: Checkpoint | None, horizon: int
+        self,
+        events: list[LoggedEvent],
+        log: Log,
+        generation: Generation,
+        before: Checkpoint | None,
+        horizon: int,
     ) -> None:
         self.events, self.log = events, log
         self.horizon = horizon
@@ -31,7 +36,7 @@ class Batch:
             return {}
         found = await self._generation.read(wanted)
         if found is None or found.checkpoint != self._before:
-            raise Moved
+            raise CheckpointMoved
         return found.values
 
     def put(self, field: str, value: bytes | None) -> None:

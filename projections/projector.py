@@ -18,14 +18,14 @@ from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tail import Tail
 from turnlog.infra.redis import RedisStore
 from turnlog.projections import scripts
-from turnlog.projections.builder import TIDY_SECONDS, Builder, Progress
+from turnlog.projections.builder import CLEANUP_SECONDS, Builder, Progress
 from turnlog.projections.projection import Projection
 from turnlog.projections.reader import Reader
 
 LEASE_MS = 2500
 POLL_SECONDS = 0.5
-REST_SECONDS = 0.04
-"""Between two looks at what has been appended, however many commits there are."""
+DEBOUNCE_SECONDS = 0.04
+"""Between two checks of what has been appended, however many commits there are."""
 MEASURE_SECONDS = 2
 
 logger = structlog.get_logger()
@@ -66,7 +66,7 @@ class Projector:
         finally:
             self.leading = False
             with suppress(Unavailable, TimeoutError):
-                await asyncio.wait_for(self._hold(0), TIDY_SECONDS)
+                await asyncio.wait_for(self._hold(0), CLEANUP_SECONDS)
 
     async def rebuild(self, progress: Callable[[str], Progress] | None = None) -> int:
         """All projections side by side, so that one works while another waits. Gives the position reached."""
@@ -75,7 +75,7 @@ class Projector:
         for outcome in await asyncio.gather(*builds, return_exceptions=True):
             if isinstance(outcome, BaseException):
                 raise outcome
-            positions.append(outcome.mark.position)
+            positions.append(outcome.cursor.position)
         return min(positions)
 
     async def measure(self) -> None:
@@ -84,7 +84,7 @@ class Projector:
         with suppress(Unavailable):
             for name, builder in self.builders.items():
                 checkpoint = await builder.live.checkpoint()
-                self._positions[name] = checkpoint.mark.position if checkpoint else 0
+                self._positions[name] = checkpoint.cursor.position if checkpoint else 0
         metrics.PROJECTION_LAG.set(max(0, head - min(self._positions.values())))
         await asyncio.sleep(MEASURE_SECONDS)
 
@@ -100,7 +100,7 @@ class Projector:
             for name, builder in self.builders.items():
                 if types is None or not set(types).isdisjoint(builder.projection.types):
                     self._behind[name].set()
-            await asyncio.sleep(REST_SECONDS)
+            await asyncio.sleep(DEBOUNCE_SECONDS)
 
     async def _follow(self, name: str) -> None:
         while True:
@@ -126,7 +126,7 @@ class Projector:
         checkpoint = await self.builders[name].rebuild()
         self._behind[name].set()
         seconds = loop.time() - began
-        if events := checkpoint.mark.position:
+        if events := checkpoint.cursor.position:
             logger.info(
                 "projection rebuilt", projection=name, was=why, events=events, seconds=round(seconds, 3)
             )

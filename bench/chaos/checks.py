@@ -26,10 +26,10 @@ CHECKS = {
 
 class Checker:
     def __init__(self, backend: Backend, load: Load) -> None:
-        self._backend, self._load, self._witness = backend, load, load.witness
+        self._backend, self._load, self._client = backend, load, load.client
 
     async def settle(self) -> None:
-        """Wait until the servers owe nothing, since results and corrections are worked in afterwards."""
+        """Wait until no job is left, since results and corrections are worked in afterwards."""
         while await self._backend.database.value("SELECT count(*) FROM duties") or any(  # noqa: ASYNC110
             page["recomputing"] for page in await self._leaderboards()
         ):
@@ -56,25 +56,25 @@ class Checker:
                 and not by_tournament
             ):
                 logged[event["stream"], by] += 1
-        told = self._witness.acknowledged
-        return await self._missing(self._witness.promised) + [
+        told = self._client.acknowledged
+        return await self._missing(self._client.promised) + [
             f"{by} was told of {told[stream, by]} commands in {stream}, and the log has {logged[stream, by]}."
             for stream, by in told.keys() | logged.keys()
             if told[stream, by] != logged[stream, by]
         ]
 
     async def shown(self) -> list[str]:
-        return self._witness.wrong + await self._missing(self._witness.shown)
+        return self._client.wrong + await self._missing(self._client.shown)
 
     def _match_ids(self) -> list[str]:
-        return sorted({stream for stream, _ in self._witness.acknowledged})
+        return sorted({stream for stream, _ in self._client.acknowledged})
 
     async def records(self) -> list[str]:
-        keys = [key["key"] for key in (await self._witness.call(None, "GET", "/v1/keys"))["keys"]]
+        keys = [key["key"] for key in (await self._client.call(None, "GET", "/v1/keys"))["keys"]]
         wrong = [str(finding) async for finding in audit(self._backend.database.url)]
         for kind, ids in (("matches", self._match_ids()), ("tournaments", self._load.tournaments)):
             for each in ids:
-                record = await self._witness.ask(None, "GET", f"/v1/{kind}/{each}/record")
+                record = await self._client.request(None, "GET", f"/v1/{kind}/{each}/record")
                 if (verdict := verify(record.content, Evidence(keys)).verdict).outcome != "sound":
                     wrong.append(f"{each}: {verdict.summary}")
         return wrong
@@ -83,7 +83,7 @@ class Checker:
         """Leaderboards and standings against a recount from the matches themselves."""
         expected: Counter[tuple[str, str, str]] = Counter()
         for match_id in self._match_ids():
-            match = await self._witness.look(match_id)
+            match = await self._client.get_match(match_id)
             for player, place in zip(
                 match["players"], (match["result"] or {"places": []})["places"], strict=False
             ):
@@ -138,7 +138,7 @@ class Checker:
         return await self._read(_leaderboard_paths())
 
     async def _read(self, paths: Iterable[str]) -> list[Any]:
-        return [await self._witness.call(None, "GET", path) for path in paths]
+        return [await self._client.call(None, "GET", path) for path in paths]
 
 
 def _leaderboard_paths() -> list[str]:

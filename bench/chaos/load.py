@@ -1,11 +1,11 @@
-"""What goes on while things break: matches with clocks, bots, watchers and rulings, and tournaments."""
+"""The load during a run: matches with clocks, bots, watchers and rulings, and tournaments."""
 
 import asyncio
 from collections.abc import Mapping
 from contextlib import aclosing, suppress
 from random import Random
 
-from bench.chaos.witness import Person, Witness
+from bench.chaos.client import Person, RecordingClient
 from turnlog.domain.match.terms import ADMIN
 from turnlog.services.client import Json, Refused
 
@@ -16,16 +16,16 @@ PAUSE_SECONDS = 0.03
 
 
 class Load:
-    def __init__(self, witness: Witness, admin_token: str, random: Random) -> None:
-        self.witness, self.admin, self._random = witness, Person(ADMIN, admin_token), random
+    def __init__(self, client: RecordingClient, admin_token: str, random: Random) -> None:
+        self.client, self.admin, self._random = client, Person(ADMIN, admin_token), random
         self.people: list[Person] = []
         self.tournaments: list[str] = []
         self._tasks = asyncio.TaskGroup()
         self.stopping = False
         """Once set, whatever has begun is played to its end."""
 
-    async def gather_people(self) -> None:
-        self.people = [await self.witness.register(f"Player {number}") for number in range(PEOPLE)]
+    async def register_people(self) -> None:
+        self.people = [await self.client.register(f"Player {number}") for number in range(PEOPLE)]
 
     async def run(self) -> None:
         async def keep_on(activity) -> None:
@@ -38,9 +38,9 @@ class Load:
 
     async def open_match(self, game: str, seated: list[Person], bots: int = 0, **terms: object) -> Json:
         new = {"game": game, "seats": len(seated) + bots, "options": {"max_rounds": 3}, **terms}
-        match = await self.witness.command(seated[0], "", new)
+        match = await self.client.command(seated[0], "", new)
         if bots:
-            await self.witness.command(seated[0], f"/{match['id']}/bots", {"count": bots})
+            await self.client.command(seated[0], f"/{match['id']}/bots", {"count": bots})
         for person in seated:
             match = await self._join(match["id"], person)
         return match
@@ -48,14 +48,12 @@ class Load:
     async def rule(
         self, match: Json, ruling: str, reason: str = "To test the server.", **more: object
     ) -> Json:
-        return await self.witness.command(
+        return await self.client.command(
             self.admin, f"/{match['id']}/rulings", {"type": ruling, "reason": reason, **more}
         )
 
     async def _join(self, match_id: str, person: Person) -> Json:
-        return await self.witness.command(
-            person, f"/{match_id}/join", {"entropy": str(self._random.random())}
-        )
+        return await self.client.command(person, f"/{match_id}/join", {"entropy": str(self._random.random())})
 
     async def _casual_match(self) -> None:
         random = self._random
@@ -73,7 +71,7 @@ class Load:
         await self.rule(match, "void" if random.random() < 0.1 else "uphold")
 
     async def _watch(self, path: str, stream: str, until: str) -> None:
-        async with aclosing(self.witness.watch(path, stream)) as events:
+        async with aclosing(self.client.watch(path, stream)) as events:
             async for event in events:
                 if event["type"] == until:
                     return
@@ -90,17 +88,17 @@ class Load:
                         "action": self._random.choice(match["legal"]),
                         "expected_version": match["version"],
                     }
-                    match = await self.witness.command(mover, f"/{match['id']}/commands", move)
+                    match = await self.client.command(mover, f"/{match['id']}/commands", move)
                 else:
-                    match = await self.witness.look(match["id"])
+                    match = await self.client.get_match(match["id"])
             except Refused as refusal:
                 if refusal.status != 409:  # A clock ran out first.
                     raise
-                match = await self.witness.look(match["id"])
+                match = await self.client.get_match(match["id"])
         return match
 
     async def _tournament(self) -> None:
-        call, (director, *players) = self.witness.call, self._random.sample(self.people, 8)
+        call, (director, *players) = self.client.call, self._random.sample(self.people, 8)
         new = {
             "name": "Stormy Open",
             "game": "bump-it-up",
@@ -132,6 +130,6 @@ class Load:
     async def _published(self, path: str) -> list[Json]:
         while True:
             with suppress(Refused):  # It is not seated yet.
-                if (seated := await self.witness.call(None, "GET", path))["status"] != "draft":
+                if (seated := await self.client.call(None, "GET", path))["status"] != "draft":
                     return list(seated["tables"])
             await asyncio.sleep(0.1)

@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 
 from bench.chaos.checks import CHECKS, Checker
+from bench.chaos.client import RecordingClient
+from bench.chaos.corruptions import corruptions
+from bench.chaos.deployment import deploy
 from bench.chaos.faults import Faults, schedule
 from bench.chaos.load import Load
-from bench.chaos.plants import plants
-from bench.chaos.rig import open_rig
-from bench.chaos.witness import Witness
 from turnlog.services.wiring import connected
 
 SECONDS_FOR_A_STEP = 120
@@ -26,7 +26,7 @@ class Outcome:
     findings: dict[str, list[str]] = field(default_factory=dict)
     """By check."""
     noticed: dict[tuple[str, str], bool] = field(default_factory=dict)
-    """By planted fault and check."""
+    """By corruption and check."""
 
     @property
     def passed(self) -> bool:
@@ -34,22 +34,22 @@ class Outcome:
 
 
 async def run(
-    directory: Path, seed: int, count: int, tell: Callable[[str], None] = lambda _: None
+    directory: Path, seed: int, count: int, report: Callable[[str], None] = lambda _: None
 ) -> Outcome:
     """The seed fixes the faults and their order. Where each falls among the commands is up to the machine."""
     outcome, random = Outcome(), Random(seed)
-    async with open_rig(directory) as rig:
-        witness = Witness([server.url for server in rig.servers], Random(seed))
-        load = Load(witness, rig.settings.admin_token or "", Random(seed))
-        faults = Faults(rig, load, random)
+    async with deploy(directory) as deployment:
+        client = RecordingClient([server.url for server in deployment.servers], Random(seed))
+        load = Load(client, deployment.settings.admin_token or "", Random(seed))
+        faults = Faults(deployment, load, random)
         try:
             async with asyncio.timeout(SECONDS_FOR_A_STEP) as limit:
 
                 def step(what: str) -> None:
                     limit.reschedule(asyncio.get_running_loop().time() + SECONDS_FOR_A_STEP)
-                    tell(what)
+                    report(what)
 
-                await load.gather_people()
+                await load.register_people()
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(load.run())
                     for number, name in enumerate(schedule(count, random), 1):
@@ -60,25 +60,25 @@ async def run(
                     step("Playing every match to its end")
                     load.stopping = True
 
-                async with connected(rig.settings) as backend:
+                async with connected(deployment.settings) as backend:
                     checker = Checker(backend, load)
                     await checker.settle()
                     for name in CHECKS:
                         step(f"Checking: {name}")
                         outcome.findings[name] = await getattr(checker, name)()
-                    crashes = sum(server.log().count("Traceback") for server in rig.servers)
+                    crashes = sum(server.log().count("Traceback") for server in deployment.servers)
                     outcome.findings["shown"] += [f"The servers logged {crashes} tracebacks."] * bool(crashes)
                     outcome.figures = {
-                        "commands acknowledged": witness.acknowledged.total(),
-                        "requests sent again": witness.retries,
-                        "events shown": len(witness.shown),
+                        "commands acknowledged": client.acknowledged.total(),
+                        "requests sent again": client.retries,
+                        "events shown": len(client.shown),
                         "events in the log": (await backend.log.identity()).position,
                         "tournaments": len(load.tournaments),
                         "seconds for the slowest takeover": round(max(faults.takeovers, default=0), 1),
                     }
-                    async for what, name in plants(backend, witness):
-                        step(f"Planted: {what}")
+                    async for what, name in corruptions(backend, client):
+                        step(f"On purpose: {what}")
                         outcome.noticed[what, name] = bool(await getattr(checker, name)())
         finally:
-            await witness.close()
+            await client.close()
     return outcome

@@ -1,1 +1,1 @@
-"""One module for each measure. Each has `measure(rig)`, which gives its findings."""
+"""One module for each measure. Each has `measure(testbed)`, which gives its findings."""

@@ -6,8 +6,8 @@ import time
 from collections.abc import Sequence
 
 from bench.figures import Figure, Finding, at_most
-from bench.load import clear_away
-from bench.rig import Rig
+from bench.load import close_tables
+from bench.testbed import Testbed
 from bench.turnlog_client import HttpTable, Turnlog, turnlog
 from bench.usage import Meter
 
@@ -28,8 +28,8 @@ async def _aged(server: Turnlog, matches: int, version: int) -> list[HttpTable]:
     return await asyncio.gather(*(one() for _ in range(matches)))
 
 
-async def _time(rig: Rig, server: Turnlog, tables: Sequence[HttpTable], figure: Figure) -> None:
-    meter, delays = Meter(server.pid, rig.postgres_pid), []
+async def _time(testbed: Testbed, server: Turnlog, tables: Sequence[HttpTable], figure: Figure) -> None:
+    meter, delays = Meter(server.pid, testbed.postgres_pid), []
     for table in [*tables] * MOVES:
         began = time.perf_counter()
         await table.move()
@@ -37,17 +37,17 @@ async def _time(rig: Rig, server: Turnlog, tables: Sequence[HttpTable], figure: 
     figure.add(statistics.median(delays) * 1000, meter.each(len(delays)))
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    matches = rig.sized(5, 2)
+async def measure(testbed: Testbed) -> list[Finding]:
+    matches = testbed.sized(5, 2)
     young, old = (Figure("One command at a time", f"at event {at:,}", "ms") for at in (YOUNG, OLD))
-    with turnlog(rig, "Turnlog") as server:
-        veterans = await _aged(server, matches, OLD)
-        for _ in range(2 * rig.rounds):
-            novices = await _aged(server, matches, YOUNG - MOVES * 3 // 4)
-            await _time(rig, server, novices, young)
-            await _time(rig, server, veterans, old)
-            await clear_away(server, novices)
-        await clear_away(server, veterans)
+    with turnlog(testbed, "Turnlog") as server:
+        old_tables = await _aged(server, matches, OLD)
+        for _ in range(2 * testbed.rounds):
+            young_tables = await _aged(server, matches, YOUNG - MOVES * 3 // 4)
+            await _time(testbed, server, young_tables, young)
+            await _time(testbed, server, old_tables, old)
+            await close_tables(server, young_tables)
+        await close_tables(server, old_tables)
     early, late = (statistics.median(cpu.server + cpu.postgres for cpu in each.cpu) for each in (young, old))
     return [
         young,

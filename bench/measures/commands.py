@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 from bench import pgbench
 from bench.figures import Figure, Finding, at_least
-from bench.load import Contender, clear_away, flat_out, tables_for
+from bench.load import Contender, close_tables, closed_loop, tables_for
 from bench.peer_client import peer
-from bench.rig import Rig
+from bench.testbed import Testbed
 from bench.turnlog_client import turnlog
 from bench.usage import Cpu, Meter
 
@@ -14,36 +14,38 @@ WHAT = "Commands a second"
 WARM_UP_SECONDS = 2
 
 
-async def top_rate(rig: Rig, contender: Contender, seconds: float, expected: float = 0) -> tuple[float, Cpu]:
+async def top_rate(
+    testbed: Testbed, contender: Contender, seconds: float, expected: float = 0
+) -> tuple[float, Cpu]:
     tables = await tables_for(contender, expected * seconds)
     await contender.check(tables)
-    meter = Meter(contender.pid, rig.postgres_pid)
-    moves, taken = await flat_out(tables, seconds)
+    meter = Meter(contender.pid, testbed.postgres_pid)
+    moves, taken = await closed_loop(tables, seconds)
     cpu = meter.each(moves)
-    await clear_away(contender, tables)
+    await close_tables(contender, tables)
     return moves / taken, cpu
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    seconds = rig.sized(3, 1)
+async def measure(testbed: Testbed) -> list[Finding]:
+    seconds = testbed.sized(3, 1)
     with ExitStack() as stack:
         contenders: list[Contender] = [
-            stack.enter_context(turnlog(rig, "Turnlog, HTTP")),
-            stack.enter_context(turnlog(rig, "Turnlog, WebSocket", sockets=True)),
-            stack.enter_context(turnlog(rig, "Turnlog, HTTP, 2 workers", workers=2)),
-            stack.enter_context(peer(rig, durable=True)),
-            stack.enter_context(peer(rig, durable=False)),
+            stack.enter_context(turnlog(testbed, "Turnlog, HTTP")),
+            stack.enter_context(turnlog(testbed, "Turnlog, WebSocket", sockets=True)),
+            stack.enter_context(turnlog(testbed, "Turnlog, HTTP, 2 workers", workers=2)),
+            stack.enter_context(peer(testbed, durable=True)),
+            stack.enter_context(peer(testbed, durable=False)),
         ]
-        scratch = stack.enter_context(rig.stores.fresh_database())
+        scratch = stack.enter_context(testbed.stores.fresh_database())
         figures = [Figure(WHAT, contender.name, "") for contender in contenders]
         limit = Figure(WHAT, "pgbench, single inserts", "")
-        expected = [(await top_rate(rig, each, WARM_UP_SECONDS))[0] for each in contenders]
-        for _ in range(rig.rounds):
+        expected = [(await top_rate(testbed, each, WARM_UP_SECONDS))[0] for each in contenders]
+        for _ in range(testbed.rounds):
             for contender, figure, rate in zip(contenders, figures, expected, strict=True):
-                figure.add(*await top_rate(rig, contender, seconds, rate))
-            limit.add(*pgbench.inserts(rig, scratch, rig.sized(30_000, 10_000)))
+                figure.add(*await top_rate(testbed, contender, seconds, rate))
+            limit.add(*pgbench.inserts(testbed, scratch, testbed.sized(30_000, 10_000)))
     http, socket, _, durable, in_memory = (figure.median for figure in figures)
-    rig.peer_top_rate = durable
+    testbed.peer_top_rate = durable
     return [
         *figures,
         limit,

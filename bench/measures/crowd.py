@@ -2,10 +2,10 @@
 
 import asyncio
 
-from bench.checks import short_changed
+from bench.checks import count_incomplete
 from bench.figures import Finding, at_most
 from bench.load import Audience
-from bench.rig import Rig
+from bench.testbed import Testbed
 from bench.turnlog_client import Turnlog, turnlog
 from bench.usage import resident_bytes
 
@@ -23,7 +23,7 @@ async def _crowd(server: Turnlog, watchers: int, moves: int) -> tuple[float, int
         for _ in range(moves):
             await audience.table.move()
         await audience.caught_up()
-        return short_changed(audience.tallies, audience.table.version)
+        return count_incomplete(audience.trackers, audience.table.version)
 
     missed = sum(await asyncio.gather(*map(play, audiences)))
     grown = resident_bytes(server.pid) - before
@@ -33,11 +33,11 @@ async def _crowd(server: Turnlog, watchers: int, moves: int) -> tuple[float, int
     return grown / watchers / 1000, missed
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    watchers, moves = rig.sized(10_000, 2000), rig.sized(20, 10)
+async def measure(testbed: Testbed) -> list[Finding]:
+    watchers, moves = testbed.sized(10_000, 2000), testbed.sized(20, 10)
     findings: list[Finding] = []
     for name, sockets in (("server-sent", False), ("WebSocket", True)):
-        with turnlog(rig, name, sockets=sockets) as server:
+        with turnlog(testbed, name, sockets=sockets) as server:
             kilobytes, missed = await _crowd(server, watchers, moves)
         findings += [
             at_most(f"Of {watchers:,} watchers, those that missed an event, {name}", missed, 0, ""),

@@ -4,11 +4,11 @@ import asyncio
 import statistics
 from contextlib import ExitStack
 
-from bench.checks import Failed, short_changed
+from bench.checks import Failed, count_incomplete
 from bench.figures import Figure, Finding, at_most
 from bench.load import Audience, Contender
 from bench.peer_client import peer
-from bench.rig import Rig
+from bench.testbed import Testbed
 from bench.turnlog_client import turnlog
 from bench.usage import Meter
 
@@ -19,19 +19,19 @@ REST_SECONDS = 0.02
 async def _round(audience: Audience, moves: int) -> list[float]:
     delays = []
     for _ in range(moves):
-        delays.append(await audience.reach())
+        delays.append(await audience.delivery_seconds())
         await asyncio.sleep(REST_SECONDS)  # The peer is still storing the move.
     return delays
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    moves = rig.sized(10, 6)
+async def measure(testbed: Testbed) -> list[Finding]:
+    moves = testbed.sized(10, 6)
     with ExitStack() as stack:
         contenders: list[Contender] = [
-            stack.enter_context(turnlog(rig, "Turnlog, server-sent events")),
-            stack.enter_context(turnlog(rig, "Turnlog, WebSocket", sockets=True)),
-            stack.enter_context(peer(rig, durable=True)),
-            stack.enter_context(peer(rig, durable=False)),
+            stack.enter_context(turnlog(testbed, "Turnlog, server-sent events")),
+            stack.enter_context(turnlog(testbed, "Turnlog, WebSocket", sockets=True)),
+            stack.enter_context(peer(testbed, durable=True)),
+            stack.enter_context(peer(testbed, durable=False)),
         ]
         audiences = [Audience(contender, await contender.table()) for contender in contenders]
         figures = [Figure(f"One move to {WATCHERS:,} watchers", each.name, "ms") for each in contenders]
@@ -39,12 +39,12 @@ async def measure(rig: Rig) -> list[Finding]:
             stack.callback(audience.close)
             await audience.grow(WATCHERS)
             await _round(audience, moves)
-        for _ in range(rig.rounds):
+        for _ in range(testbed.rounds):
             for contender, audience, figure in zip(contenders, audiences, figures, strict=True):
-                meter = Meter(contender.pid, rig.postgres_pid)
+                meter = Meter(contender.pid, testbed.postgres_pid)
                 figure.add(statistics.median(await _round(audience, moves)) * 1000, meter.each(moves))
-                if missed := short_changed(audience.tallies, audience.table.version):
-                    raise Failed(f"{missed} watchers of {contender.name} did not hear each event once.")
+                if missed := count_incomplete(audience.trackers, audience.table.version):
+                    raise Failed(f"{missed} watchers of {contender.name} did not receive each event once.")
     events, socket, theirs, _ = (figure.median for figure in figures)
     return [
         *figures,

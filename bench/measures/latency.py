@@ -4,40 +4,40 @@ import statistics
 from contextlib import ExitStack
 
 from bench.figures import Figure, Finding, at_most, percentile
-from bench.load import Contender, clear_away, paced, tables_for
+from bench.load import Contender, close_tables, open_loop, tables_for
 from bench.measures.commands import WARM_UP_SECONDS, top_rate
 from bench.peer_client import peer
-from bench.rig import Rig
+from bench.testbed import Testbed
 from bench.turnlog_client import turnlog
 from bench.usage import Meter
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    seconds = rig.sized(3, 1)
+async def measure(testbed: Testbed) -> list[Finding]:
+    seconds = testbed.sized(3, 1)
     with ExitStack() as stack:
         contenders: list[Contender] = [
-            stack.enter_context(turnlog(rig, "Turnlog, HTTP")),
-            stack.enter_context(turnlog(rig, "Turnlog, WebSocket", sockets=True)),
-            durable := stack.enter_context(peer(rig, durable=True)),
+            stack.enter_context(turnlog(testbed, "Turnlog, HTTP")),
+            stack.enter_context(turnlog(testbed, "Turnlog, WebSocket", sockets=True)),
+            durable := stack.enter_context(peer(testbed, durable=True)),
         ]
         for contender in contenders:
-            await top_rate(rig, contender, WARM_UP_SECONDS)
-        rate = rig.peer_top_rate or statistics.median(
-            [(await top_rate(rig, durable, seconds))[0] for _ in range(rig.rounds)]
+            await top_rate(testbed, contender, WARM_UP_SECONDS)
+        rate = testbed.peer_top_rate or statistics.median(
+            [(await top_rate(testbed, durable, seconds))[0] for _ in range(testbed.rounds)]
         )
         medians, tails = (
             [Figure(f"{name} latency at {rate:,.0f} a second", each.name, "ms") for each in contenders]
             for name in ("Median", "p99")
         )
-        for _ in range(rig.rounds):
+        for _ in range(testbed.rounds):
             for contender, median, tail in zip(contenders, medians, tails, strict=True):
                 tables = await tables_for(contender, rate * seconds)
                 await contender.check(tables)
-                meter = Meter(contender.pid, rig.postgres_pid)
-                delays = await paced(tables, rate, round(rate * seconds))
+                meter = Meter(contender.pid, testbed.postgres_pid)
+                delays = await open_loop(tables, rate, round(rate * seconds))
                 median.add(percentile(delays, 50) * 1000, meter.each(len(delays)))
                 tail.add(percentile(delays, 99) * 1000)
-                await clear_away(contender, tables)
+                await close_tables(contender, tables)
     http, socket, theirs = (tail.median for tail in tails)
     return [
         *medians,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bench.figures import Figure, Finding, at_most
 from bench.filling import Filled, Plan, fill
-from bench.rig import Rig, pid_of
+from bench.testbed import Testbed, pid_of
 from bench.usage import resident_bytes
 from bench.wire import Http
 
@@ -23,11 +23,11 @@ async def _play(port: int, filled: Filled, waiting: Iterator[str]) -> None:
     http.close()
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    matches = rig.sized(10_000, 1000)
-    with rig.fresh_settings() as settings:
+async def measure(testbed: Testbed) -> list[Finding]:
+    matches = testbed.sized(10_000, 1000)
+    with testbed.fresh_settings() as settings:
         filled = await fill(settings, matches, PLANS * (matches // len(PLANS)))
-        with rig.serving(settings) as server:
+        with testbed.serving(settings) as server:
             idle, waiting = resident_bytes(pid_of(server)) / 1e6, iter(filled.matches)
             await asyncio.gather(*(_play(server.port, filled, waiting) for _ in range(CONNECTIONS)))
             loaded = resident_bytes(pid_of(server)) / 1e6

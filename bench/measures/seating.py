@@ -4,7 +4,7 @@ import time
 from random import Random
 
 from bench.figures import Figure, Finding, at_most
-from bench.rig import Rig
+from bench.testbed import Testbed
 from turnlog.domain.tournament.seating import PlayedRound, PlayedTable, seat_swiss
 from turnlog.domain.tournament.standings import points_of, scoring, standings
 
@@ -12,8 +12,8 @@ ROUNDS = {2: 9, 4: 6}
 """For each table size."""
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    events = {(n, size): _event(n, size) for n in rig.sized((1000, 10_000), (1000,)) for size in ROUNDS}
+async def measure(testbed: Testbed) -> list[Finding]:
+    events = {(n, size): _event(n, size) for n in testbed.sized((1000, 10_000), (1000,)) for size in ROUNDS}
     return [
         *(seating for seating, _ in events.values()),
         *(ranking for _, ranking in events.values()),

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from bench.checks import Failed
 from bench.figures import Figure, Finding, at_least, at_most
 from bench.filling import Plan, fill
-from bench.load import PATIENCE_SECONDS
-from bench.rig import Rig
+from bench.load import TIMEOUT_SECONDS
+from bench.testbed import Testbed
 from bench.wire import Http
 from tests.support.server import Server, environment_for
 from tests.support.stores import sql
@@ -39,12 +39,12 @@ class _Log(NamedTuple):
     unread: Iterator[str]
 
 
-async def _filled(rig: Rig, settings: Settings, events: int) -> _Log:
+async def _filled(testbed: Testbed, settings: Settings, events: int) -> _Log:
     count = events // EVENTS_A_MATCH
     plans = [Plan("bump-it-up", 2, None if number % 20 > 1 else 60) for number in range(count)]
     matches = (await fill(settings, count // 2, plans)).matches
-    with rig.serving(settings):
-        async with asyncio.timeout(PATIENCE_SECONDS):
+    with testbed.serving(settings):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while sql(settings.database_url, "SELECT FROM duties WHERE kind = $1 LIMIT 1", PUBLISH):  # noqa: ASYNC110
                 await asyncio.sleep(0.2)
     sql(settings.database_url, "VACUUM ANALYZE")  # Or Postgres would choose its own time, in some round.
@@ -85,20 +85,20 @@ async def _read(server: Server, log: _Log, what: str, reads: int) -> float:
     return statistics.median(delays) * 1000
 
 
-async def measure(rig: Rig) -> list[Finding]:
-    sizes, reads = rig.sized((100_000, 1_000_000), (20_000, 100_000)), rig.sized(30, 25)
+async def measure(testbed: Testbed) -> list[Finding]:
+    sizes, reads = testbed.sized((100_000, 1_000_000), (20_000, 100_000)), testbed.sized(30, 25)
     with ExitStack() as stack:
-        logs = [await _filled(rig, stack.enter_context(rig.fresh_settings()), size) for size in sizes]
-        sql(rig.postgres.url, "CHECKPOINT")
+        logs = [await _filled(testbed, stack.enter_context(testbed.fresh_settings()), size) for size in sizes]
+        sql(testbed.postgres.url, "CHECKPOINT")
         rates = [Figure("Rebuilding all projections", log.name, "events a second") for log in logs]
         peaks = [Figure("Peak memory of a rebuild", log.name, "MB") for log in logs]
-        for _ in range(rig.sized(2, 1)):
+        for _ in range(testbed.sized(2, 1)):
             for log, rate, peak in zip(logs, rates, peaks, strict=True):
                 for figure, sample in zip((rate, peak), _rebuild(log.settings), strict=True):
                     figure.add(sample)
-        servers = [stack.enter_context(rig.serving(log.settings)) for log in logs]
+        servers = [stack.enter_context(testbed.serving(log.settings)) for log in logs]
         pairs = {what: [Figure(what, log.name, "ms") for log in logs] for what in (*_LISTS, _LOAD)}
-        for _ in range(2 * rig.rounds):
+        for _ in range(2 * testbed.rounds):
             for what, pair in pairs.items():
                 for server, log, figure in zip(servers, logs, pair, strict=True):
                     figure.add(await _read(server, log, what, reads))

@@ -37,7 +37,7 @@ class Account(Struct, frozen=True):
         directory.chmod(0o700)
 
     @contextmanager
-    def way_into(self, directory: Path) -> Iterator[tuple[str, int]]:
+    def path_into(self, directory: Path) -> Iterator[tuple[str, int]]:
         """A path by which a child under this account reaches the directory, and the descriptor to pass it.
 
         The folders above may be closed to the account, as root's home is. A path through an open descriptor
@@ -45,8 +45,11 @@ class Account(Struct, frozen=True):
         """
         descriptor = os.open(directory, os.O_RDONLY | os.O_DIRECTORY)
         try:
-            shortcut = f"/proc/self/fd/{descriptor}"
-            yield shortcut if self.is_another and os.path.isdir(shortcut) else str(directory), descriptor
+            by_descriptor = f"/proc/self/fd/{descriptor}"
+            yield (
+                by_descriptor if self.is_another and os.path.isdir(by_descriptor) else str(directory),
+                descriptor,
+            )
         finally:
             os.close(descriptor)
 

@@ -55,7 +55,7 @@ class Postgres(Store):
         if self._pid_file()[:1] == [str(self._last_pid())]:
             (self.data / "postmaster.pid").unlink()
         self._set_password(lock)
-        with self._account.way_into(self.data) as (path, descriptor):
+        with self._account.path_into(self.data) as (path, descriptor):
             command = [str(self.bin_dir / "postgres"), "-D", path, f"--port={self.port}", *_FIXED]
             self._spawn(command, lock, keep=[descriptor])
 
@@ -105,7 +105,7 @@ class Postgres(Store):
             write_private(mark, digest)
 
     def _run(self, data: Path, lock: int, tool: list[str], options: tuple[str, ...], stdin: str = "") -> None:
-        with self._account.way_into(data) as (path, descriptor):
+        with self._account.path_into(data) as (path, descriptor):
             done = subprocess.run(
                 [self.bin_dir / tool[0], *tool[1:], "-D", path, *options],
                 input=stdin.encode(),

@@ -49,7 +49,7 @@ class Redis(Store):
     def _launch(self, lock: int) -> None:
         address, program = self.address, self.program
         self._account.take(self.data)
-        with self._account.way_into(self.data) as (path, descriptor):
+        with self._account.path_into(self.data) as (path, descriptor):
             quoted = "".join(f"\\x{byte:02x}" for byte in bytes(Path(path)))
             template = (files("turnlog.infra.local") / "redis.conf").read_text()
             config = template.format(host=LOOPBACK, port=address.port, password=address.password, data=quoted)

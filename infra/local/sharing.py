@@ -31,13 +31,13 @@ def using(store: S, *, revive: bool = True) -> Iterator[S]:
     make_private_dir(store.directory)
     users = store.directory / "users.lock"
     with ExitStack() as stack:
-        stack.enter_context(_leaving_even_if_killed(store))
+        stack.enter_context(_released_even_if_killed(store))
         with locked(store.directory / "owner.lock"):
             alone = not is_held(users, even_shared=True)
             stack.enter_context(locked(users, fcntl.LOCK_SH))
             store.start(may_move=alone)
         if revive:
-            stack.enter_context(_reviving(store))
+            stack.enter_context(_restarting(store))
         yield store
 
 
@@ -50,11 +50,11 @@ def _stop_if_unused(store: Store) -> None:
 
 
 @contextmanager
-def _leaving_even_if_killed(store: Store) -> Iterator[None]:
-    """A sleeping shell waits on a pipe. If that closes without a word we are dead, and it leaves for us."""
+def _released_even_if_killed(store: Store) -> Iterator[None]:
+    """A watchdog shell waits on a pipe. If this process dies, the pipe closes and it stops the store."""
     leave = [sys.executable, "-P", "-m", "turnlog.infra.local.sharing", store.name, str(store.directory)]
-    deputy = subprocess.Popen(
-        ["/bin/sh", "-c", 'read -r word || exec "$@"', "turnlog-deputy", *leave],
+    watchdog = subprocess.Popen(
+        ["/bin/sh", "-c", 'read -r word || exec "$@"', "turnlog-watchdog", *leave],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -64,11 +64,11 @@ def _leaving_even_if_killed(store: Store) -> Iterator[None]:
         yield
     finally:
         _stop_if_unused(store)
-        deputy.communicate(b"left\n")
+        watchdog.communicate(b"left\n")
 
 
 @contextmanager
-def _reviving(store: Store) -> Iterator[None]:
+def _restarting(store: Store) -> Iterator[None]:
     leaving = threading.Event()
 
     def watch() -> None:

@@ -1,4 +1,4 @@
-"""The way in: the stores that the settings name, and local ones for those that they do not."""
+"""Starts the stores: those that the settings name, and local ones for those that they do not."""
 
 import os
 from collections.abc import Iterator

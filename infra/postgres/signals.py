@@ -1,4 +1,4 @@
-"""Postgres's notifications, over a connection of their own. They only hurry things: everything polls too."""
+"""LISTEN and NOTIFY, on a connection of their own. They only cut delays, since every listener also polls."""
 
 import asyncio
 from collections import defaultdict
@@ -31,8 +31,8 @@ class Signals:
         connection = await connect(self._url)
         try:
             for channel in self._listeners:
-                await connection.add_listener(channel, self._hear)
-                self._tell(channel, None)
+                await connection.add_listener(channel, self._on_notification)
+                self._dispatch(channel, None)
             while True:
                 await asyncio.sleep(CHECK_SECONDS)
                 await connection.execute("SELECT", timeout=CONNECT_SECONDS)
@@ -41,9 +41,9 @@ class Signals:
         finally:
             connection.terminate()
 
-    def _hear(self, _connection: object, _pid: int, channel: str, payload: object) -> None:
-        self._tell(channel, str(payload))
+    def _on_notification(self, _connection: object, _pid: int, channel: str, payload: object) -> None:
+        self._dispatch(channel, str(payload))
 
-    def _tell(self, channel: str, payload: str | None) -> None:
+    def _dispatch(self, channel: str, payload: str | None) -> None:
         for listener in self._listeners[channel]:
             listener(payload)

@@ -1,4 +1,4 @@
-"""Reading the log in its one global order, from a mark that shows when the log is no longer the same."""
+"""Reading the log in its one global order, from a cursor that shows when the log is no longer the same."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -13,13 +13,13 @@ SQL = queries("tail")
 READ_WIDTH = 50_000
 """The positions that one read looks through."""
 READ_EVENTS = 500
-GLANCE_WIDTH = 10_000
+SCAN_WIDTH = 10_000
 
 _decode = msgspec.json.Decoder(Envelope).decode
 
 
-class Mark(NamedTuple):
-    """A place in the log."""
+class Cursor(NamedTuple):
+    """A position in the log, with what identifies the log up to there."""
 
     position: int
     hash: str
@@ -27,48 +27,48 @@ class Mark(NamedTuple):
     epoch: str
 
 
-class Logged(NamedTuple):
+class LoggedEvent(NamedTuple):
     position: int
     envelope: Envelope
 
 
-class Stretch(NamedTuple):
-    events: list[Logged]
-    reach: Mark
+class EventPage(NamedTuple):
+    events: list[LoggedEvent]
+    end: Cursor
     """Every wanted event up to here is in `events`."""
     head: int
 
 
 class Diverged(Exception):
-    """The log does not hold a mark, so the database has been restored since the mark was made."""
+    """The log does not hold a cursor, so the database has been restored since the cursor was made."""
 
 
-def _check(mark: Mark, epoch: str, digest: bytes) -> None:
-    if (mark.epoch, mark.hash) != (epoch, digest.hex()):
-        raise Diverged(f"The log has changed at or before position {mark.position}.")
+def _check(cursor: Cursor, epoch: str, digest: bytes) -> None:
+    if (cursor.epoch, cursor.hash) != (epoch, digest.hex()):
+        raise Diverged(f"The log has changed at or before position {cursor.position}.")
 
 
 class Tail:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def read(self, after: Mark, types: Collection[str], most: int = READ_EVENTS) -> Stretch:
+    async def read(self, after: Cursor, types: Collection[str], most: int = READ_EVENTS) -> EventPage:
         rows = await self._database.fetch(SQL["read"], after.position, list(types), READ_WIDTH, most)
         epoch, head, after_hash, reach, reach_hash, positions, payloads = rows[0]
         _check(after, epoch, after_hash)
-        events = list(map(Logged, positions, map(_decode, payloads)))
-        return Stretch(events, Mark(reach, reach_hash.hex(), epoch), head)
+        events = list(map(LoggedEvent, positions, map(_decode, payloads)))
+        return EventPage(events, Cursor(reach, reach_hash.hex(), epoch), head)
 
-    async def owed(self, after: Mark, types: Collection[str]) -> int:
+    async def required_position(self, after: Cursor, types: Collection[str]) -> int:
         """The position that a reader must reach to have seen every event of these types so far."""
-        rows = await self._database.fetch(SQL["owed"], after.position, list(types), GLANCE_WIDTH)
+        rows = await self._database.fetch(SQL["required_position"], after.position, list(types), SCAN_WIDTH)
         epoch, after_hash, target = rows[0]
         _check(after, epoch, after_hash)
         return int(target)
 
     async def types_after(self, position: int) -> tuple[int, list[str] | None]:
         """The head, and the types of the events up to it, or None if they are too many to look through."""
-        head, types = (await self._database.fetch(SQL["types"], position, GLANCE_WIDTH))[0]
+        head, types = (await self._database.fetch(SQL["types"], position, SCAN_WIDTH))[0]
         return head, types
 
     async def latest(self, streams: Collection[str], through: int) -> dict[str, Envelope]:

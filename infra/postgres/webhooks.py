@@ -51,7 +51,7 @@ async def add_endpoint(transaction: Connection, new: Endpoint) -> None:
     await transaction.execute(
         SQL["add"], new.id, new.stream, new.url, new.secret, new.types, new.created_at, new.delivered
     )
-    await transaction.execute(SQL["owe"], new.id, DELIVER, new.created_at)
+    await transaction.execute(SQL["set_job"], new.id, DELIVER, new.created_at)
 
 
 class Endpoints:
@@ -72,7 +72,7 @@ class Endpoints:
     async def wake(self, stream: str, now: int) -> None:
         """Those that work. One that fails keeps to its own times."""
         for row in await self._database.fetch(SQL["active"], stream):
-            await self._database.execute(SQL["owe"], row["id"], DELIVER, now)
+            await self._database.execute(SQL["set_job"], row["id"], DELIVER, now)
 
     async def advance(self, endpoint_id: str, start: int, end: int, taken_at: int | None) -> bool:
         """False if the endpoint has been removed, or another process has moved its checkpoint."""
@@ -81,16 +81,16 @@ class Endpoints:
     async def recover(self, endpoint: Endpoint, end: int, now: int) -> None:
         async with self._database.transaction() as transaction:
             await transaction.execute(SQL["advance"], endpoint.id, endpoint.delivered, end, now)
-            await transaction.execute(SQL["owe"], endpoint.id, DELIVER, now)
+            await transaction.execute(SQL["set_job"], endpoint.id, DELIVER, now)
 
     async def fail(self, endpoint: Endpoint, now: int, error: str, retry_at: int | None) -> None:
         """With no time to try again, it is parked."""
         async with self._database.transaction() as transaction:
             await transaction.execute(SQL["fail"], endpoint.id, endpoint.delivered, now, error, retry_at)
             if retry_at is not None and endpoint.status == "active":
-                await transaction.execute(SQL["owe"], endpoint.id, RETRY, retry_at)
+                await transaction.execute(SQL["set_job"], endpoint.id, RETRY, retry_at)
 
     async def resume(self, endpoint: Endpoint, now: int) -> None:
         async with self._database.transaction() as transaction:
             if await transaction.fetchval(SQL["resume"], endpoint.id, now):
-                await transaction.execute(SQL["owe"], endpoint.id, RETRY, now)
+                await transaction.execute(SQL["set_job"], endpoint.id, RETRY, now)

@@ -55,18 +55,18 @@ class Writer:
             await self._commit(self._next_batch())
 
     def _next_batch(self) -> list[_Waiting]:
-        """The function checks a batch against the database as it was, so rivals wait for the next one."""
+        """A batch is checked against the database as it was, so appends that conflict wait for the next."""
         batch: list[_Waiting] = []
-        rivals: list[_Waiting] = []
+        conflicting: list[_Waiting] = []
         claimed: set[object] = set()
         while self._waiting and len(batch) < MAX_BATCH:
             append = self._waiting[0][0]
             claims: list[object] = [write.stream for write in append.writes]
             if append.idempotency:
                 claims.append(append.idempotency.key)
-            (batch if claimed.isdisjoint(claims) else rivals).append(self._waiting.popleft())
+            (batch if claimed.isdisjoint(claims) else conflicting).append(self._waiting.popleft())
             claimed.update(claims)
-        self._waiting.extendleft(reversed(rivals))
+        self._waiting.extendleft(reversed(conflicting))
         return batch
 
     async def _commit(self, batch: Sequence[_Waiting]) -> None:

@@ -1,4 +1,4 @@
-"""Takes one message to one endpoint, and never to an address that has not been checked."""
+"""Posts one message to one endpoint, and never to an address that has not been checked."""
 
 import asyncio
 import base64

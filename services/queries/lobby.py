@@ -97,10 +97,10 @@ class LobbyQueries:
     ) -> MatchList:
         """Newest first. While Redis is down or behind, matches that are under way come from Postgres."""
         game, cursor = find_game(game).id if game else None, checked(cursor, 12)
-        shelves = {lobby.shelf(status, game or lobby.ANY_GAME) for status in statuses}
+        lists = {lobby.list_name(status, game or lobby.ANY_GAME) for status in statuses}
         only_in_redis = not set(statuses) <= set(UNDER_WAY)
         try:
-            source = partial(self._from_redis, shelves, only_in_redis)
+            source = partial(self._from_redis, lists, only_in_redis)
             return await self._page(source, statuses, game, limit, cursor)
         except Unavailable:
             if only_in_redis:
@@ -131,9 +131,9 @@ class LobbyQueries:
         return MatchList([_view(summary, now, players) for summary in page], following)
 
     async def _from_redis(
-        self, shelves: Collection[str], or_older: bool, after: str | None, count: int
+        self, lists: Collection[str], or_older: bool, after: str | None, count: int
     ) -> tuple[list[Summary], str | None]:
-        spans = [Span(name, after, count, backwards=True) for name in shelves]
+        spans = [Span(name, after, count, backwards=True) for name in lists]
         found = await self._reader.read(spans=spans, or_older=or_older)
         rows = newest_first(found.pages, count)
         return [lobby.read_summary(value) for _, value in rows], rows[-1][0] if len(rows) == count else None

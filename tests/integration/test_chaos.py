@@ -5,7 +5,7 @@ from bench.chaos.faults import WEIGHTS
 from bench.chaos.run import run
 
 
-async def test_nothing_is_lost_when_things_break_and_each_check_notices_a_planted_fault(tmp_path):
+async def test_nothing_is_lost_when_things_break_and_each_check_notices_damage(tmp_path):
     outcome = await run(tmp_path, seed=1, count=len(WEIGHTS))
     assert outcome.faults.keys() == WEIGHTS.keys()
     assert outcome.findings == {check: [] for check in CHECKS}

@@ -1,7 +1,7 @@
 -- name: read
 SELECT * FROM tail_read($1, $2, $3, $4);
 
--- name: owed
+-- name: required_position
 SELECT * FROM tail_owed($1, $2, $3);
 
 -- name: types

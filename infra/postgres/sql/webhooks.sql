@@ -16,7 +16,7 @@ DELETE FROM webhooks WHERE id = $1 AND stream = $2;
 -- name: active
 SELECT id FROM webhooks WHERE stream = $1 AND retry_at IS NULL AND parked_at IS NULL;
 
--- name: owe
+-- name: set_job
 INSERT INTO duties (stream, kind, due_at) VALUES ($1, $2, $3)
 ON CONFLICT (stream, kind) DO UPDATE SET due_at = least(duties.due_at, excluded.due_at), stamp = excluded.stamp;
 

@@ -1,8 +1,8 @@
 import pytest
 
-from bench.checks import Failed, short_changed
+from bench.checks import Failed, count_incomplete
 from bench.filling import Plan, fill
-from bench.load import Audience, flat_out
+from bench.load import Audience, closed_loop
 from bench.turnlog_client import Turnlog
 from turnlog.services.records.audit import audit
 
@@ -14,9 +14,9 @@ async def test_the_generator_plays_a_match_out_before_a_crowd_and_checks_the_log
     audience = Audience(contender, table)
     await audience.grow(150)  # More than a channel tells in one turn.
     try:
-        assert (await flat_out([table], seconds=100))[0] == 12
+        assert (await closed_loop([table], seconds=100))[0] == 12
         assert await audience.caught_up()
-        assert short_changed(audience.tallies, table.version) == 0
+        assert count_incomplete(audience.trackers, table.version) == 0
     finally:
         audience.close()
     await contender.check([table])

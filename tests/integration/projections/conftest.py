@@ -7,14 +7,14 @@ from turnlog.projections import projector, reader
 
 
 @pytest.fixture
-def _brisk(monkeypatch):
+def _short_waits(monkeypatch):
     """Shorter waits, for backends in the test's own process."""
-    monkeypatch.setattr(reader, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(reader, "WAIT_SECONDS", 0.05)
     monkeypatch.setattr(projector, "POLL_SECONDS", 0.05)
 
 
 @pytest.fixture
-async def log(settings, _brisk):
+async def log(settings, _short_waits):
     async with results_log(settings) as log:
         yield log
 
@@ -25,7 +25,7 @@ def any_redis_url(request, stores):
 
 
 @pytest.fixture
-async def log_anywhere(settings, any_redis_url, _brisk):
+async def log_anywhere(settings, any_redis_url, _short_waits):
     async with results_log(replace(settings, redis_url=any_redis_url)) as log:
         yield log
 
@@ -50,6 +50,6 @@ def on_every_node(own_nodes):
 
 
 @pytest.fixture
-async def log_alone(settings, own_nodes, _brisk):
+async def log_alone(settings, own_nodes, _short_waits):
     async with results_log(replace(settings, redis_url=own_nodes[0].url)) as log:
         yield log

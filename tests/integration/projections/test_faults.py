@@ -18,7 +18,7 @@ from turnlog.infra.postgres.log import SQL
 from turnlog.infra.postgres.migrate import migrate
 from turnlog.projections import projector, reader, scripts
 from turnlog.projections.builder import Builder
-from turnlog.projections.generation import Listing, Moved
+from turnlog.projections.generation import CheckpointMoved, Listing
 from turnlog.projections.projector import Projector
 from turnlog.projections.ratings import RATINGS
 from turnlog.services.wiring import connected
@@ -129,7 +129,7 @@ async def test_a_script_that_fails_half_way_leaves_nothing_to_serve(log_anywhere
         )
     assert isinstance(failure.value.__cause__, ResponseError)
     await is_refused(log)
-    with pytest.raises(Moved):
+    with pytest.raises(CheckpointMoved):
         await live.write(checkpoint, checkpoint, {}, {Listing("a", "b", "c"): True})
     async with projecting(log.backend):
         await until_right(log)
@@ -220,7 +220,7 @@ async def test_an_error_that_passes_holds_up_only_its_own_projection_and_skips_n
 
     async def other_is_at_the_head():
         checkpoint = await projections.builders["other"].live.checkpoint()
-        return checkpoint and checkpoint.mark.position == 10
+        return checkpoint and checkpoint.cursor.position == 10
 
     broken.set()
     await play(log)
@@ -249,7 +249,7 @@ async def test_one_process_projects_and_another_takes_over_when_it_falls_silent(
 
 
 async def test_a_read_waits_for_what_was_written_before_it(log, monkeypatch):
-    monkeypatch.setattr(reader, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(reader, "WAIT_SECONDS", 60)
     builder = await ready(log)
     await play(log, 1)
     reading = asyncio.create_task(leaderboard(log.backend))
@@ -266,7 +266,7 @@ async def test_a_projection_of_another_version_is_not_served_and_is_rebuilt(log)
         await until_right(log)
 
 
-@pytest.mark.usefixtures("_brisk")
+@pytest.mark.usefixtures("_short_waits")
 @pytest.mark.parametrize("since", ["nothing", "as many other results", "a new epoch"])
 async def test_a_restored_database_is_noticed(stores, settings, since):
     await migrate(settings)

@@ -123,7 +123,7 @@ def test_orphaned_stores_are_taken_over_and_then_stopped(data_dir):
     with another_user_of(data_dir) as (user, url):
         keep(url, "orphaned")
         processes = family(user.pid)
-        for process in [*matching(processes, "turnlog-deputy"), user]:
+        for process in [*matching(processes, "turnlog-watchdog"), user]:
             process.kill()
     orphan = Postgres(data_dir / "postgres").pid
 

@@ -3,21 +3,21 @@ import asyncio
 import pytest
 
 from bench import report
-from bench.checks import Failed, Tally, check_stored, short_changed
+from bench.checks import Failed, VersionTracker, check_stored, count_incomplete
 from bench.figures import Figure, at_least, at_most, percentile
-from bench.load import MATCHES_AT_ONCE, paced
+from bench.load import MATCHES_AT_ONCE, open_loop
 from bench.wire import Chunks, Http, Socket
 
 
 @pytest.mark.parametrize(
-    ("heard", "short"),
+    ("received", "short"),
     [([1, 2, 3], 0), ([1, 3], 1), ([1, 2], 1), ([1, 2, 2, 3], 1), ([2, 1, 3], 1), ([], 1)],
 )
-def test_a_watcher_counts_as_served_only_with_each_event_once_and_in_order(heard, short):
-    tally = Tally(0)
-    for version in heard:
-        tally.hear(version)
-    assert short_changed([tally], final=3) == short
+def test_a_watcher_counts_as_served_only_with_each_event_once_and_in_order(received, short):
+    tracker = VersionTracker(0)
+    for version in received:
+        tracker.receive(version)
+    assert count_incomplete([tracker], final=3) == short
 
 
 @pytest.mark.parametrize("stored", [{}, {"m": 6}, {"m": 8}])
@@ -45,11 +45,11 @@ async def test_a_refusal_is_never_counted_as_a_command():
 )
 def test_messages_are_read_whole_wherever_the_packets_end(kind, sent):
     for cut in range(len(sent)):
-        heard = []
-        stream = kind(heard.append)
+        received = []
+        stream = kind(received.append)
         stream.data_received(sent[:cut])
         stream.data_received(sent[cut:])
-        assert heard == [b"ab", b"x" * 300]
+        assert received == [b"ab", b"x" * 300]
 
 
 async def test_a_stall_is_charged_to_every_move_that_was_due_during_it():
@@ -64,7 +64,7 @@ async def test_a_stall_is_charged_to_every_move_that_was_due_during_it():
             await asyncio.sleep(0)
 
     moves = 3 * MATCHES_AT_ONCE
-    delays = await paced([StallsOnce()] * MATCHES_AT_ONCE, rate=4, moves=moves, clock=lambda: now)
+    delays = await open_loop([StallsOnce()] * MATCHES_AT_ONCE, rate=4, moves=moves, clock=lambda: now)
     assert sorted(delays, reverse=True) == [100 - number / 4 for number in range(moves)]
 
 

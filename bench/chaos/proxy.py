@@ -1,4 +1,4 @@
-"""Stands between the servers and Postgres, and can cut a connection around a commit."""
+"""A TCP proxy between the servers and Postgres, which can cut a connection around a commit."""
 
 import asyncio
 from contextlib import suppress
@@ -7,25 +7,25 @@ from typing import Literal
 from turnlog.infra.local.ports import LOOPBACK
 
 Moment = Literal["before", "during", "after"]
-"""Before Postgres hears of an append; once it has; or once it has committed, but not yet said so."""
+"""Before Postgres receives an append; once it has; or once it has committed, but not yet said so."""
 
 _AN_APPEND = b'"cause":'
 
 
-class Cutter:
+class PostgresProxy:
     def __init__(self, postgres_port: int) -> None:
         self._postgres_port = postgres_port
         self._armed: tuple[Moment, asyncio.Event] | None = None
 
     async def listen(self) -> asyncio.Server:
-        return await asyncio.start_server(self._carry, LOOPBACK, 0)
+        return await asyncio.start_server(self._forward, LOOPBACK, 0)
 
     async def cut(self, moment: Moment) -> None:
         """Returns when the next append has been cut."""
         self._armed = moment, (done := asyncio.Event())
         await done.wait()
 
-    async def _carry(self, from_server: asyncio.StreamReader, to_server: asyncio.StreamWriter) -> None:
+    async def _forward(self, from_server: asyncio.StreamReader, to_server: asyncio.StreamWriter) -> None:
         try:
             from_postgres, to_postgres = await asyncio.open_connection(LOOPBACK, self._postgres_port)
         except OSError:

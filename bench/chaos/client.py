@@ -1,4 +1,4 @@
-"""Calls the servers as a patient client would, and writes down all that it is promised and shown."""
+"""An API client that retries until it has an answer, and records all that it is promised and shown."""
 
 import asyncio
 import secrets
@@ -29,7 +29,7 @@ class Sent(NamedTuple):
     key: str
 
 
-class Witness:
+class RecordingClient:
     def __init__(self, urls: Sequence[str], random: Random) -> None:
         self._urls, self._random = urls, random
         self._http = httpx.AsyncClient(timeout=30, trust_env=False, limits=httpx.Limits(max_connections=None))
@@ -48,7 +48,7 @@ class Witness:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def ask(
+    async def request(
         self, person: Person | None, method: str, path: str, body: Any = None, key: str | None = None
     ) -> httpx.Response:
         """Tries one server or the other, under one key, until the answer is definite."""
@@ -74,7 +74,7 @@ class Witness:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def call(self, person: Person | None, method: str, path: str, body: Any = None) -> Any:
-        return (await self.ask(person, method, path, body)).json()
+        return (await self.request(person, method, path, body)).json()
 
     async def register(self, name: str) -> Person:
         player = await self.call(None, "POST", "/v1/players", {"name": name})
@@ -83,7 +83,7 @@ class Witness:
     async def command(self, person: Person, path: str, body: Json) -> Json:
         """Any command to a match. Gives the match after it."""
         sent = Sent(person, f"/v1/matches{path}", body, secrets.token_hex(16))
-        answer = (await self.ask(person, "POST", sent.path, body, sent.key)).json()
+        answer = (await self.request(person, "POST", sent.path, body, sent.key)).json()
         match: Json = answer.get("match", answer)
         self.acknowledged[match["id"], person.id] += 1
         self.promised.add((match["id"], match["version"], match["hash"]))
@@ -91,7 +91,7 @@ class Witness:
             self.last_ruling = sent
         return match
 
-    async def look(self, match_id: str) -> Json:
+    async def get_match(self, match_id: str) -> Json:
         match: Json = await self.call(None, "GET", f"/v1/matches/{match_id}")
         self.shown.add((match_id, match["version"], match["hash"]))
         return match

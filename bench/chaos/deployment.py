@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bench.chaos.cutter import Cutter
+from bench.chaos.proxy import PostgresProxy
 from tests.support.server import Server
 from turnlog.infra.local.postgres import Postgres
 from turnlog.infra.local.redis import Redis
@@ -18,33 +18,34 @@ from turnlog.infra.settings import Settings, read_settings
 
 
 @dataclass
-class Rig:
+class Deployment:
     postgres: Postgres
     redis: Redis
-    cutter: Cutter
+    proxy: PostgresProxy
     servers: list[Server]
     settings: Settings
-    """With Postgres's own address, not the cutter's."""
+    """With Postgres's own address, not the proxy's."""
 
 
 @asynccontextmanager
-async def open_rig(directory: Path) -> AsyncIterator[Rig]:
+async def deploy(directory: Path) -> AsyncIterator[Deployment]:
     async with AsyncExitStack() as stack:
         postgres = stack.enter_context(using(Postgres(directory / "postgres", read_settings()), revive=False))
         redis = stack.enter_context(using(Redis(directory / "redis", read_settings()), revive=False))
-        cutter = Cutter(postgres.port)
-        listening = await cutter.listen()
+        proxy = PostgresProxy(postgres.port)
+        listening = await proxy.listen()
         stack.callback(listening.close)
         token = secrets.token_hex(16)
         settings = Settings(
             database_url=postgres.url, redis_url=redis.url, admin_token=token, rate_limits="off"
         )
-        cut_url = postgres.url.replace(f":{postgres.port}/", f":{listening.sockets[0].getsockname()[1]}/")
+        proxied_url = postgres.url.replace(f":{postgres.port}/", f":{listening.sockets[0].getsockname()[1]}/")
         servers = [
-            Server(replace(settings, database_url=cut_url, log_level="warning"), directory) for _ in range(2)
+            Server(replace(settings, database_url=proxied_url, log_level="warning"), directory)
+            for _ in range(2)
         ]
         # In threads, since the servers reach Postgres through this loop.
         for server in servers:
             stack.push_async_callback(asyncio.to_thread, server.stop)
         await asyncio.gather(*(asyncio.to_thread(server.start) for server in servers))
-        yield Rig(postgres, redis, cutter, servers, settings)
+        yield Deployment(postgres, redis, proxy, servers, settings)

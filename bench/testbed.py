@@ -23,7 +23,7 @@ from turnlog.infra.settings import Settings, read_settings
 T = TypeVar("T")
 
 
-class Rig:
+class Testbed:
     def __init__(self, directory: Path, postgres: Postgres, redis: Redis, *, quick: bool) -> None:
         self.directory, self.postgres, self.quick = directory, postgres, quick
         self.postgres_pid = cast("int", postgres.pid)
@@ -76,7 +76,7 @@ def _node_version() -> str:
 
 
 @contextmanager
-def open_rig(parent: Path, *, quick: bool) -> Iterator[Rig]:
+def open_testbed(parent: Path, *, quick: bool) -> Iterator[Testbed]:
     if platform.system() != "Linux":
         raise Failed("The benchmark reads CPU time and memory in ways that only Linux offers.")
     with (
@@ -84,4 +84,4 @@ def open_rig(parent: Path, *, quick: bool) -> Iterator[Rig]:
         using(Postgres(Path(name, "postgres"), read_settings())) as postgres,
         using(Redis(Path(name, "redis"), read_settings())) as redis,
     ):
-        yield Rig(Path(name).resolve(), postgres, redis, quick=quick)
+        yield Testbed(Path(name).resolve(), postgres, redis, quick=quick)

@@ -1,32 +1,32 @@
-"""Faults of the kinds that the checks look for, planted on purpose to show that each check can fail."""
+"""Damage done on purpose after a run, to show that each check can fail."""
 
 from collections.abc import AsyncIterator
 
 import msgspec
 from msgspec.structs import replace
 
-from bench.chaos.witness import Witness
+from bench.chaos.client import RecordingClient
 from turnlog.projections.ratings import read_rated
 from turnlog.services.wiring import Backend
 
 _UNGUARDED = "ALTER TABLE events DISABLE TRIGGER events_are_append_only"
 
 
-async def plants(backend: Backend, witness: Witness) -> AsyncIterator[tuple[str, str]]:
+async def corruptions(backend: Backend, client: RecordingClient) -> AsyncIterator[tuple[str, str]]:
     """Each does its harm, and then gives what it did and the check that must notice."""
     await _count_a_match_again(backend)
     yield "a match counted twice in Redis", "results"
     yield "a match counted twice in Redis", "projections"
 
-    if witness.last_ruling is None:
+    if client.last_ruling is None:
         raise RuntimeError("The run was too short to make a ruling.")
-    person, path, body, key = witness.last_ruling
+    person, path, body, key = client.last_ruling
     await backend.database.execute("DELETE FROM receipts")
-    await witness.ask(person, "POST", path, body, key)
+    await client.request(person, "POST", path, body, key)
     yield "a command sent again after its receipt was lost", "acknowledged"
 
     await backend.database.execute(_UNGUARDED)
-    stream, version, _ = min(each for each in witness.shown if each[0].startswith("m_") and each[1] == 5)
+    stream, version, _ = min(each for each in client.shown if each[0].startswith("m_") and each[1] == 5)
     await backend.database.execute(
         "UPDATE events SET payload = payload || ' '::bytea WHERE stream = $1 AND version = $2",
         stream,
