@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from turnlog.domain.chain import Event
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match import events as ev
+from turnlog.domain.match.numbering import Numbering
 from turnlog.domain.text import duration, ordinal
 
 _FORFEITS = {
@@ -39,7 +40,7 @@ _RULES = {
     "seat-": "A player has one seat. Resigning or forfeiting it takes the lowest place still open.",
     "seed-": "The server commits to a seed before any roll, and reveals it at every kind of ending.",
     "clock-": "A seat's clock runs while it must act. Timeouts play the default action, until one forfeits.",
-    "dispute-": "A seated player may dispute any version, with one dispute open at a time.",
+    "dispute-": "A seated player may dispute any move, with one dispute open at a time.",
     "ruling-": "The admin, or the staff of the match's own tournament, may rule, giving a reason.",
 }
 
@@ -49,7 +50,21 @@ def seat_name(seat: int) -> str:
     return f"Seat {seat}"
 
 
-def describe(game: AnyGame, event: Event, names: Sequence[str]) -> str:
+def position_name(numbering: Numbering, version: int) -> str:
+    """Where play stood at a version."""
+    return f"the end of move {move}" if (move := numbering.count_at(version)) else "the start"
+
+
+def subject_name(numbering: Numbering, version: int) -> str:
+    """What a dispute of a version is about. Version 1 stands for the whole match."""
+    if version <= 1:
+        return "the match as a whole"
+    if move := numbering.move_of(version):
+        return f"move {move}"
+    return f"what followed move {move}" if (move := numbering.count_at(version)) else "the start"
+
+
+def describe(game: AnyGame, event: Event, names: Sequence[str], numbering: Numbering) -> str:
     match event:
         case ev.MatchCreated(_, terms):
             return (
@@ -74,7 +89,9 @@ def describe(game: AnyGame, event: Event, names: Sequence[str]) -> str:
         case ev.MatchResumed():
             return "The match goes on."
         case ev.MatchRewound(to_version):
-            return f"Play goes back to version {to_version}, and the moves since are voided."
+            return (
+                f"Play goes back to {position_name(numbering, to_version)}, and the moves since are voided."
+            )
         case ev.SeedRevealed():
             return "The server reveals its seed, so that anyone can check every roll."
         case ev.SeedCommitted(_, why):
@@ -88,7 +105,7 @@ def describe(game: AnyGame, event: Event, names: Sequence[str]) -> str:
         case ev.ClockExtended(seat, ms):
             return f"{names[seat]} is given {duration(ms)} more."
         case ev.DisputeRaised(_, seat, version):
-            return f"{names[seat]} disputes version {version}."
+            return f"{names[seat]} calls the arbiter about {subject_name(numbering, version)}."
         case ev.RulingMade(ruling, _, authority):
             return f"{_ARBITERS[authority]} rules: {_RULINGS[ruling]}."
     return game.describe(event, names)

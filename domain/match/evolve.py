@@ -24,6 +24,8 @@ T = TypeVar("T")
 _END_OF_COMMAND = -1
 """Stands for "the end of this command" in a version field, until that is known."""
 
+_OTHER_MOVES = (ev.ClockExpired.type, ev.SeatResigned.type)
+
 
 @cache
 def _game_events(game_id: str, rules_version: int) -> EventDecoder[Event]:
@@ -82,10 +84,13 @@ def evolve(match: Match, entry: Entry, recall: Recall) -> Match:
     envelope = entry.envelope
     if cause := envelope.cause:
         clocks = match.clocks.charged(envelope.at)
-        if isinstance(read_command(cause.command), Act) and (seat := match.seat_of(cause.by)) is not None:
+        acted = isinstance(read_command(cause.command), Act)
+        if acted and (seat := match.seat_of(cause.by)) is not None:
             control = match.terms.time_control
             clocks = clocks.changed(seat, clocks.seats[seat].settled(control, control.increment_ms))
-        match = replace(match, clocks=clocks, counter=match.counter + len(cause.draws))
+        is_move = acted or (bool(match.start_version) and envelope.type in _OTHER_MOVES)
+        numbering = match.numbering.with_command(envelope.version, is_move=is_move)
+        match = replace(match, clocks=clocks, counter=match.counter + len(cause.draws), numbering=numbering)
     event = read_event(match.game, entry)
     changes: dict[str, Any]
     if envelope.type in ev.ENGINE_EVENTS:
@@ -177,8 +182,11 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
         case ev.ClockExtended(seat, ms):
             return {"clocks": clocks.extended(seat, ms)}
         case ev.DisputeRaised(dispute_id, seat, disputed):
+            raised = OpenDispute(
+                dispute_id, seat, disputed, version, match.numbering.move_of(max(1, disputed))
+            )
             return {
-                "disputes": (*match.disputes, OpenDispute(dispute_id, seat, disputed, version)),
+                "disputes": (*match.disputes, raised),
                 "disputes_raised": _replaced(match.disputes_raised, seat, match.disputes_raised[seat] + 1),
             }
         case ev.RulingMade():

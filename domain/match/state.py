@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match.clocks import Clocks
+from turnlog.domain.match.numbering import Numbering
 from turnlog.domain.match.terms import Terms
 
 Status = Literal["open", "running", "paused", "finished", "void"]
@@ -17,6 +18,8 @@ class OpenDispute(Struct, frozen=True):
     version: int
     raised_in: int
     """The version of the event that raised it."""
+    move: int | None = None
+    """The number of the disputed move. Null if the dispute is about something else."""
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -48,6 +51,7 @@ class Match(Struct, frozen=True, kw_only=True):
     places: tuple[int, ...] | None = None
     voided: tuple[tuple[int, int], ...] = ()
     """Each rewind's first and last voided version."""
+    numbering: Numbering = Numbering()
 
     commitment: str
     revealed: bool = False

@@ -25,7 +25,7 @@ _MARGIN = " " * 7
 
 
 def match_transcript(record: Record, through: int, boards: Boards, at: int | None = None) -> Iterator[str]:
-    """The match up to a version. With `at`, only that version's command so far, and its position."""
+    """The match up to a version, by numbered moves. With `at`, only that version's command and position."""
     entries = record.entries[:through]
     last = replay(entries)
     names = [printable(record.names.get(p or "", seat_name(seat))) for seat, p in enumerate(last.players)]
@@ -36,7 +36,9 @@ def match_transcript(record: Record, through: int, boards: Boards, at: int | Non
         if match.version < start:
             continue
         mark = "[voided] " if last.is_voided(match.version) and is_play(entry.envelope.type) else ""
-        yield _event_line(entry, mark + describe(match.game, read_event(match.game, entry), names))
+        move = match.numbering.move_of(match.version) if entry.envelope.cause else None
+        told = describe(match.game, read_event(match.game, entry), names, match.numbering)
+        yield _event_line(move, mark + told)
         yield from _reasons(record, entry)
         if match.version == (at or through) or (not at and _shows_board(match, drawn, boards)):
             drawn = match
@@ -71,7 +73,7 @@ def tournament_transcript(record: Record, through: int, at: int | None = None) -
         then = apply_entry(then, entry, by)
         if then.version >= start:
             event = TOURNAMENT_EVENTS.read(entry.envelope)
-            yield _event_line(entry, tournament_words.describe(event, name))
+            yield _event_line(then.version, tournament_words.describe(event, name))
             yield from (printable(_MARGIN + line) for line in _tables(then, event, name))
             yield from _reasons(record, entry)
     yield ""
@@ -100,8 +102,8 @@ def _command_start(entries: Sequence[Entry], version: int) -> int:
     return version
 
 
-def _event_line(entry: Entry, sentence: str) -> str:
-    return f"{entry.envelope.version:>5}  {printable(sentence)}"
+def _event_line(number: int | None, sentence: str) -> str:
+    return f"{number or '':>5}  {printable(sentence)}"
 
 
 def _reasons(record: Record, entry: Entry) -> Iterator[str]:

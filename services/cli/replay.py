@@ -2,6 +2,7 @@
 
 import sys
 
+from turnlog.domain.match import evolve
 from turnlog.domain.record.faults import printable
 from turnlog.domain.record.transcript import Boards, match_transcript, tournament_transcript
 from turnlog.domain.record.verify import Evidence
@@ -22,6 +23,7 @@ def replay(
     /,
     *,
     at: int | None = None,
+    move: int | None = None,
     boards: Boards = "turns",
     max_seconds: MaxSeconds = DEFAULT_SECONDS,
 ) -> None:
@@ -34,6 +36,8 @@ def replay(
         To see a match as one of its players, put your token in TURNLOG_TOKEN.
     at
         Show only the position at this version.
+    move
+        Show only this move of a match, and the position after it.
     boards
         Draw the board after all moves, after each turn, or only at the end.
     max_seconds
@@ -43,6 +47,13 @@ def replay(
     print_anywhere()
     verdict, record = verify_within(max_seconds, data, Evidence())
     sound = verdict.version
+    if move is not None and sound:
+        if at is not None or verdict.kind != "match":
+            wrong_call("--move is for a match's record, and goes without --at.")
+        numbering = evolve.replay(record.entries[:sound]).numbering
+        if not 1 <= move <= numbering.count:
+            wrong_call(f"There is no move {move}: this record has {numbering.count} that can be told.")
+        at = numbering.command_end(numbering.start_of(move), sound)
     if at is not None and not 1 <= at <= sound:
         if verdict.outcome == "sound":
             wrong_call(f"There is no version {at}: this record has 1 to {sound}.")

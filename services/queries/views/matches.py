@@ -57,6 +57,8 @@ class MatchView(Struct, frozen=True, kw_only=True):
     deadline: datetime | None
     start_version: int
     play_version: int
+    moves: int
+    """How many moves have been made, voided ones too. So it is the number of the last."""
     voided: tuple[tuple[int, int], ...]
     disputes: tuple[OpenDispute, ...]
     staff_ruled: bool
@@ -80,6 +82,8 @@ class EventView(Struct, kw_only=True, omit_defaults=True):
     text: str
     last: bool
     voided: bool
+    move: int | None = None
+    """The number of the move that it is part of. The setup, disputes and rulings are part of none."""
     by: str | None = None
     command: Json | None = None
     draws: tuple[tuple[int, int], ...] = ()
@@ -141,6 +145,7 @@ def match_view(match: Match, names: Sequence[str | None], invite: str | None) ->
         deadline=None if deadline is None else moment(deadline),
         start_version=max(0, match.start_version),
         play_version=match.play_version if match.play_version >= 0 else match.version,
+        moves=match.numbering.count,
         voided=match.voided,
         disputes=match.disputes,
         staff_ruled=match.staff_ruled,
@@ -170,9 +175,10 @@ def event_views(
             at=moment(envelope.at),
             data=cast("Json", envelope.data),
             hash=entry.hash.hex(),
-            text=describe(match.game, event, called),
+            text=describe(match.game, event, called, match.numbering),
             last=envelope.last,
             voided=bool(match.voided) and match.is_voided(envelope.version) and is_play(envelope.type),
+            move=match.numbering.move_of(envelope.version),
         )
         if cause := envelope.cause:
             view.by, view.command, view.draws = cause.by, cast("Json", cause.command), cause.draws

@@ -194,5 +194,5 @@ def test_whatever_happens_a_replay_of_the_stored_bytes_equals_the_live_state(gam
     for entry in host.entries:
         assert (previous := next_hash(previous, entry.payload)) == entry.hash
         event = read_event(match.game, entry)
-        assert describe(match.game, event, "ABCD")[-1] in '.!?"”'
+        assert describe(match.game, event, "ABCD", match.numbering)[-1] in '.!?"”'
         assert rule_behind(match.game, event)

@@ -94,15 +94,19 @@ def test_verify_reports_receipts_entropy_and_rewinds_in_words_and_as_json(host, 
     )
 
 
-def test_replay_tells_every_event_and_marks_the_voided(host, save, run):
+def test_replay_numbers_every_move_and_marks_the_voided(host, save, run):
     lines = run(replay, save(host.record())).splitlines()
     told = {int(line[:5]): line[7:] for line in lines if line[:5].strip().isdigit()}
-    assert list(told) == list(range(1, host.match.version + 1))
-    first, _ = host.match.voided[0]
+    numbering = host.match.numbering
+    assert list(told) == list(range(1, numbering.count + 1))
+    first = numbering.move_of(host.match.voided[0][0])
     assert told[first].startswith("[voided]")
     assert not told[first - 1].startswith("[voided]")
-    assert told[host.version_of("dispute-raised")].startswith("Ada disputes")
-    assert "       > That was not my move." in lines
+    said = lines.index("       > That was not my move.")
+    assert lines[said - 1].startswith("       Ada calls the arbiter about ")
+    alone = run(replay, save(host.record()), "--move", first).splitlines()
+    assert [line for line in alone if line[:5].strip().isdigit()] == [f"{first:>5}  {told[first]}"]
+    assert "no move 999" in run(replay, save(host.record()), "--move", 999, exits=2)
 
 
 def test_replay_at_a_version_draws_that_position_alone(host, save, run):

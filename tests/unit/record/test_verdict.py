@@ -156,7 +156,7 @@ def test_erased_names_and_reasons_leave_a_record_sound_and_tellable():
     verdict, record = verify(host.record())
     told = "\n".join(match_transcript(record, verdict.version, "end"))
     assert (verdict.outcome, verdict.hash) == ("sound", host.match.hash.hex())
-    assert "Seat 0 disputes" in told
+    assert "Seat 0 calls the arbiter" in told
     assert "(The reason was erased.)" in told
 
 

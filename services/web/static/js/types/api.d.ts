@@ -49,7 +49,9 @@ interface Match<G extends Game = Game> extends MatchSummary {
   deadline: string | null;
   start_version: number;
   play_version: number;
-  disputes: { seat: number }[];
+  /** How many moves have been made, voided ones too. */
+  moves: number;
+  disputes: { seat: number; move?: number | null }[];
   commitment: string;
   may_add_entropy: number[];
   invite: string | null;
@@ -62,6 +64,8 @@ type MatchEvent<G extends Game = Game> = G["event"] & {
   /** Whether it is the last event of its command. */
   last: boolean;
   voided: boolean;
+  /** The number of the move that it is part of. */
+  move?: number | null;
   command?: { action?: Action } | null;
   reason?: string | null;
   /** The match after the command, on its last event, where that was asked for. */
