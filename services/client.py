@@ -58,7 +58,7 @@ class Event(Struct, frozen=True):
 
 
 class Refused(Exception):
-    """The server said no. `slug` is the kind of problem, such as `stale-version`."""
+    """A request that the server refused. `slug` is the kind of problem, such as `stale-version`."""
 
     def __init__(self, status: int, slug: str, detail: str) -> None:
         super().__init__(detail)
@@ -73,7 +73,7 @@ def _refusal(response: httpx.Response) -> Refused:
         return Refused(response.status_code, "unknown", f"The server answered {response.status_code}.")
 
 
-async def _rest(failures: int, response: httpx.Response | None) -> None:
+async def _back_off(failures: int, response: httpx.Response | None) -> None:
     asked = response.headers.get("retry-after", "") if response else ""
     await asyncio.sleep(int(asked) if asked.isdigit() else min(2, 0.1 * 2 ** min(failures, 5)))
 
@@ -107,7 +107,7 @@ class Client:
         return response.json() if response.content else None
 
     async def send(self, method: str, path: str, body: Any = None, **query: str | int) -> httpx.Response:
-        """The same for a route that gives a file. A body of bytes is sent as it is, as CSV."""
+        """Like `request`, for a route that gives a file. A body of bytes is sent as it is, as CSV."""
         headers = self._headers() | {"Idempotency-Key": secrets.token_hex(16)}
         content = None
         if isinstance(body, bytes):
@@ -127,7 +127,7 @@ class Client:
                     return response
                 if response.status_code not in _TRY_AGAIN or time.monotonic() >= give_up:
                     raise _refusal(response)
-            await _rest(failures := failures + 1, response)
+            await _back_off(failures := failures + 1, response)
 
     async def _match(self, method: str, path: str, body: Any = None) -> Match:
         return msgspec.convert(await self.request(method, f"/v1/matches{path}", body), Match)
@@ -226,4 +226,4 @@ class Client:
                         raise _refusal(response)
             except httpx.TransportError:
                 pass
-            await _rest(failures := failures + 1, response)
+            await _back_off(failures := failures + 1, response)

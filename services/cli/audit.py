@@ -11,7 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from turnlog.domain.refusals import Refusal
 from turnlog.services.cli.database import running_postgres
-from turnlog.services.cli.sources import wrong_call
+from turnlog.services.cli.sources import usage_error
 from turnlog.services.records import audit as auditing
 
 REPORT_SECONDS = 10
@@ -32,7 +32,7 @@ def audit(*, data_dir: Path | None = None) -> None:
         with running_postgres(data_dir) as (_, url):
             found = asyncio.run(_run(url, tally))
     except Refusal as refusal:  # A database that is out of reach is not one that is unsound.
-        wrong_call(refusal.detail)
+        usage_error(refusal.detail)
     print(
         f"Events: {tally.events}. Matches: {tally.matches}. Tournaments: {tally.tournaments}. "
         f"Results: {tally.results}. Texts: {tally.texts}."

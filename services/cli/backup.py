@@ -15,7 +15,7 @@ from turnlog.domain.text import counted
 from turnlog.infra.backup_file import Archive, Manifest
 from turnlog.infra.settings import read_settings
 from turnlog.services.cli.database import running_postgres
-from turnlog.services.cli.sources import wrong_call
+from turnlog.services.cli.sources import usage_error
 from turnlog.services.records import restore as restoring
 from turnlog.services.records.backup import back_up, check_destination
 from turnlog.services.server.signals import on_stop_signal
@@ -47,7 +47,7 @@ def backup(file: Path, /, *, data_dir: Path | None = None) -> None:
 
 @contextmanager
 def _writing_to(file: Path) -> Iterator[None]:
-    """Goes inside `running_postgres`, which would blame the data directory."""
+    """Name the file in an `OSError`, before `running_postgres` takes it for the data directory's."""
     try:
         yield
     except OSError as error:
@@ -77,13 +77,13 @@ def restore(
                 print(f"The backup is whole. It holds {_contents(archive.manifest)}.")
                 return
             if replace and data_dir and read_settings().database_url:
-                wrong_call(
+                usage_error(
                     "--data-dir and TURNLOG_DATABASE_URL each name a database to replace. Give only one."
                 )
             with running_postgres(data_dir, create=True) as (settings, _):
                 done = asyncio.run(restoring.restore(settings, archive, replace=replace))
     except OSError as error:
-        wrong_call(f"Cannot read {file}: {error.strerror or error}.")
+        usage_error(f"Cannot read {file}: {error.strerror or error}.")
     print(f"Restored {_contents(archive.manifest)}. Unfinished matches given a new seed: {done.reseeded}.")
     for stream in done.skipped:
         print(f"{stream} could not be read, so it has no new seed yet. Run `turnlog audit`.", file=sys.stderr)

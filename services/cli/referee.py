@@ -1,4 +1,4 @@
-"""`turnlog referee`: rules questions in, answers out, a line for a line."""
+"""`turnlog referee`: answers rules questions, one JSON line for each."""
 
 import io
 import os

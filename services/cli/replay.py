@@ -11,9 +11,9 @@ from turnlog.services.cli.sources import (
     EXIT,
     MaxSeconds,
     Source,
-    print_anywhere,
+    configure_stdout,
     read_source,
-    wrong_call,
+    usage_error,
 )
 from turnlog.services.records.time_limit import verify_within
 
@@ -44,19 +44,19 @@ def replay(
         Give up verifying after this much processor time.
     """
     data = read_source(source)
-    print_anywhere()
+    configure_stdout()
     verdict, record = verify_within(max_seconds, data, Evidence())
     sound = verdict.version
     if move is not None and sound:
         if at is not None or verdict.kind != "match":
-            wrong_call("--move is for a match's record, and goes without --at.")
+            usage_error("--move is for a match's record, and goes without --at.")
         numbering = evolve.replay(record.entries[:sound]).numbering
         if not 1 <= move <= numbering.count:
-            wrong_call(f"There is no move {move}: this record has {numbering.count} that can be told.")
+            usage_error(f"There is no move {move}: this record has {numbering.count} that can be told.")
         at = numbering.command_end(numbering.start_of(move), sound)
     if at is not None and not 1 <= at <= sound:
         if verdict.outcome == "sound":
-            wrong_call(f"There is no version {at}: this record has 1 to {sound}.")
+            usage_error(f"There is no version {at}: this record has 1 to {sound}.")
     elif sound:
         is_match = verdict.kind == "match"
         for line in (

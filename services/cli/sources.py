@@ -1,4 +1,4 @@
-"""Where `verify` and `replay` get a record from, and how they end."""
+"""Reading a record for `verify` and `replay`, and their exit codes."""
 
 import io
 import os
@@ -27,13 +27,13 @@ _STREAM_IN_PATH = re.compile(r"(.*?)(?:/v1)?/[a-z]+/([mt]_\w+)(?:/.*)?")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-def wrong_call(why: str) -> NoReturn:
+def usage_error(why: str) -> NoReturn:
     print(f"turnlog: {printable(why)}", file=sys.stderr)
     sys.exit(2)
 
 
-def print_anywhere() -> None:
-    """Survive a terminal that lacks somebody's alphabet, and end quietly when `head` has had enough."""
+def configure_stdout() -> None:
+    """Escape what the terminal cannot encode, and exit quietly on a closed pipe."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if hasattr(signal, "SIGPIPE"):
@@ -48,7 +48,7 @@ def read_file(path: str | Path, limit: int = MAX_BYTES) -> bytes:
         with open(path, "rb") as file:
             return file.read(limit + 1)
     except OSError as error:
-        wrong_call(f"Cannot read {path}: {error.strerror}.")
+        usage_error(f"Cannot read {path}: {error.strerror}.")
 
 
 def read_source(source: str) -> bytes:
@@ -62,7 +62,7 @@ def _download(address: str) -> bytes:
     try:
         parts = urlsplit(address)
         if not (found := _STREAM_IN_PATH.fullmatch(parts.path)):
-            wrong_call("The address names no match. Give one like http://HOST/v1/matches/ID.")
+            usage_error("The address names no match. Give one like http://HOST/v1/matches/ID.")
         kind = "matches" if found[2].startswith("m_") else "tournaments"
         url = f"{parts.scheme}://{parts.netloc}{found[1]}/v1/{kind}/{found[2]}/record"
         token, invite = os.environ.get("TURNLOG_TOKEN", "").strip(), parse_qs(parts.query).get("invite")
@@ -80,9 +80,9 @@ def _download(address: str) -> bytes:
                 if len(data) > MAX_BYTES:
                     break
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        wrong_call(f"Cannot fetch the record ({type(error).__name__}). Check the address and TURNLOG_TOKEN.")
+        usage_error(f"Cannot fetch the record ({type(error).__name__}). Check the address and TURNLOG_TOKEN.")
     if response.status_code != 200:
-        wrong_call(f"The server answered {response.status_code}. {_detail(data)}")
+        usage_error(f"The server answered {response.status_code}. {_detail(data)}")
     return bytes(data)
 
 

@@ -23,9 +23,9 @@ from turnlog.services.cli.sources import (
     EXIT,
     MaxSeconds,
     Source,
-    print_anywhere,
+    configure_stdout,
     read_file,
-    wrong_call,
+    usage_error,
 )
 from turnlog.services.records.time_limit import verify_within
 
@@ -61,7 +61,7 @@ def verify(
     max_seconds
         Give up after this much processor time.
     """
-    print_anywhere()
+    configure_stdout()
     keys = [found for given in key or () for found in _keys(given)]
     texts = [text.encode(errors="replace").decode() for text in entropy or ()]
     known = Evidence(keys, [_receipt(path) for path in receipt or ()], texts)
@@ -79,14 +79,14 @@ def _keys(given: str) -> list[str]:
             return read_keys(as_utf8(read_file(given, MAX_SMALL_FILE)).decode(errors="replace"))
         return [read_key(given)]
     except Malformed as refusal:
-        wrong_call(f"--key: {refusal.detail}")
+        usage_error(f"--key: {refusal.detail}")
 
 
 def _receipt(path: Path) -> Receipt:
     try:
         return read_receipt(read_file(path, MAX_SMALL_FILE))
     except Malformed as refusal:
-        wrong_call(f"{path}: {refusal.detail}")
+        usage_error(f"{path}: {refusal.detail}")
 
 
 def _in_words(verdict: Verdict) -> Iterator[tuple[int, str]]:

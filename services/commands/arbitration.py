@@ -24,7 +24,7 @@ class ArbitrationCommands:
     async def dispute(
         self, match_id: str, by: str, version: int, reason: str, key: IdempotencyKey | None = None
     ) -> Match:
-        """The new dispute is the match's last."""
+        """Raise a dispute. It is the last of the returned match's `disputes`."""
 
         async def prepare(match: Match) -> MatchBatch:
             text = salted_text(match.id, by, clean_reason(reason))
@@ -35,25 +35,25 @@ class ArbitrationCommands:
     async def rule(self, match_id: str, by: str, ruling: Ruling, key: IdempotencyKey | None = None) -> Match:
         async def prepare(match: Match) -> MatchBatch:
             rule = ruling.command(*authority_of(match, by, await self._tournaments.role_at(match, by)))
-            return await self._completed(match, by, rule, ruling.reason)
+            return await self._ruling_batch(match, by, rule, ruling.reason)
 
         return (
             await self._commands.execute(match_id, by, prepare, key, may_pause=ruling.type == "pause")
         ).state
 
     async def carry_out(self, match_id: str, step: OrderStep, key: IdempotencyKey) -> None:
-        """A step of an order to a whole tournament, which has checked who gave it."""
+        """Apply one step of a tournament's order. The tournament has checked the sender's role."""
         _, by, command, reason = step
 
         async def prepare(match: Match) -> MatchBatch:
             if isinstance(command, cmd.Rule):
-                return await self._completed(match, by, command, reason)
+                return await self._ruling_batch(match, by, command, reason)
             return MatchBatch([command])
 
         may_pause = isinstance(command, cmd.Rule) and command.ruling == "pause"
         await self._commands.execute(match_id, by, prepare, key, may_pause=may_pause)
 
-    async def _completed(self, match: Match, by: str, rule: cmd.Rule, reason: str) -> MatchBatch:
+    async def _ruling_batch(self, match: Match, by: str, rule: cmd.Rule, reason: str) -> MatchBatch:
         """The ruling with its reason and, for a pause as of an earlier time, the version to go back to."""
         text = salted_text(match.id, by, clean_reason(reason))
         if rule.as_of is not None:

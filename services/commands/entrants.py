@@ -76,7 +76,7 @@ class EntrantCommands:
         people: Sequence[tuple[str, int | None]],
         key: IdempotencyKey | None = None,
     ) -> tuple[Tournament, list[Entrant]]:
-        """All of the people, each a name and a seed, or none of them."""
+        """Add all of the (name, seed) pairs, or none of them."""
 
         async def prepare(state: Tournament) -> WithTexts:
             require_director(state, by, "add entrants")
@@ -137,7 +137,7 @@ class EntrantCommands:
     async def check_in(
         self, tournament_id: str, by: str, named: tuple[str, ...] | None, key: IdempotencyKey | None = None
     ) -> Tournament:
-        """The named entrants, or all who are registered."""
+        """Check in the named entrants, or all who are registered."""
 
         async def prepare(state: Tournament) -> cmd.Command:
             registered = tuple(each.id for each in state.entrants.values() if each.status == "registered")

@@ -105,7 +105,7 @@ class MatchCommands:
         at_least: int = 0,
         may_pause: bool = False,
     ) -> Committed[Match]:
-        """Whatever is overdue goes first, so an empty batch does only that."""
+        """Commit any overdue server command, then the batch, which may be empty."""
         async with UnitOfWork(self.writer, match_id, key, at_least) as work:
             while True:
                 match = await work.load()
@@ -124,7 +124,7 @@ class MatchCommands:
     async def _decide(
         self, match: Match, by: str, batch: MatchBatch, not_before: int = 0
     ) -> Change[Match] | None:
-        """A rewind gets its past here, and a command that needs a new seed gets one."""
+        """Decide the batch, loading the past state for a rewind and drawing any new seed."""
         after, entries, seeds, past = match, list[Entry](), list[Seed](), dict[int, Match]()
         for command in batch.commands:
             if isinstance(command, cmd.Rule) and command.to_version is not None:

@@ -29,7 +29,7 @@ class RoundCommands:
         return (await self._commands.execute(tournament_id, by, cmd.Finish(), key)).state
 
     async def _await_results(self, tournament_id: str, by: str, before_round: int | None = None) -> None:
-        """A match that has just ended is on its way into the standings, and should hold nothing up."""
+        """Wait for the results of matches that have just ended to reach the tournament."""
         state = await self._tournaments.head(tournament_id)
         if state.role_of(by) is None or state.settings.spectator_delay_ms:
             return
@@ -86,7 +86,7 @@ class RoundCommands:
         match_id: str | None = None,
         key: IdempotencyKey | None = None,
     ) -> Tournament:
-        """A match that nobody has touched is fresh already, which makes a second press safe."""
+        """Replace a table's match, unless nobody has joined it yet, so that a repeat does nothing."""
 
         async def prepare(state: Tournament) -> cmd.Command | WithTexts:
             if state.role_of(by) is None:

@@ -21,7 +21,7 @@ class StrikeCommands:
         self._log, self._writer, self._players, self._heartbeat = log, writer, players, heartbeat
 
     async def set_struck(self, player_id: str, reason: str, *, struck: bool) -> None:
-        """For the admin. The same verdict twice running changes nothing."""
+        """Strike or restore a player's results. Repeating the last decision changes nothing."""
         stream = moderation_stream((await self._players.get(player_id)).id)
         # The reason is about the player, so erasing them erases it.
         text = salted_text(stream, player_id, clean_reason(reason))

@@ -132,7 +132,7 @@ class TournamentCommands:
     async def _open_matches(
         self, append: Append, state: Tournament, by: str, entries: Sequence[Entry]
     ) -> None:
-        """In the same transaction as their round, so that neither exists without the other."""
+        """Add the tables' new matches to the append, so that they commit with their round."""
         for entry in entries:
             if entry.envelope.type not in _OPEN_MATCHES:
                 continue

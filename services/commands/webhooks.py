@@ -32,38 +32,38 @@ class WebhookCommands:
     async def add(
         self, tournament_id: str, by: str, new: NewWebhook, key: IdempotencyKey | None = None
     ) -> Endpoint:
-        state = await self._directed(tournament_id, by)
+        state = await self._tournament_for_director(tournament_id, by)
         if not (record := await earlier_request(self._log, key)):
             try:
-                return await self._keep(await self._checked(state, new), key)
+                return await self._store(await self._validated(state, new), key)
             except (Conflict, Unavailable):  # This same request may have got there first.
                 if not (record := await earlier_request(self._log, key)):
                     raise
-        return await self._one(state, record.subject)
+        return await self._find(state, record.subject)
 
     async def remove(self, tournament_id: str, by: str, webhook_id: str) -> None:
-        """One that is not there has been removed already."""
-        for endpoint in await self._endpoints.of((await self._directed(tournament_id, by)).id):
+        """Removing a webhook that does not exist is no error."""
+        for endpoint in await self._endpoints.of((await self._tournament_for_director(tournament_id, by)).id):
             if endpoint.id == webhook_id:
                 await self._endpoints.remove(endpoint)
 
     async def resume(self, tournament_id: str, by: str, webhook_id: str) -> Endpoint:
-        state = await self._directed(tournament_id, by)
-        await self._endpoints.resume(await self._one(state, webhook_id), self._now())
-        return await self._one(state, webhook_id)
+        state = await self._tournament_for_director(tournament_id, by)
+        await self._endpoints.resume(await self._find(state, webhook_id), self._now())
+        return await self._find(state, webhook_id)
 
-    async def _directed(self, tournament_id: str, by: str) -> Tournament:
+    async def _tournament_for_director(self, tournament_id: str, by: str) -> Tournament:
         state = await self._tournaments.head(tournament_id)
         require_director(state, by, "see or change its webhooks")
         return state
 
-    async def _one(self, state: Tournament, webhook_id: str) -> Endpoint:
+    async def _find(self, state: Tournament, webhook_id: str) -> Endpoint:
         for endpoint in await self._endpoints.of(state.id):
             if endpoint.id == webhook_id:
                 return endpoint
         raise NotFound("This tournament has no webhook with that id.")
 
-    async def _checked(self, state: Tournament, new: NewWebhook) -> Endpoint:
+    async def _validated(self, state: Tournament, new: NewWebhook) -> Endpoint:
         url, after = read_url(new.url), state.version if new.after is None else new.after
         if unknown := [each for each in new.types or () if each not in EVENT_TYPES]:
             raise Malformed(f"There is no event type {unknown[0]!r}. There are: {', '.join(EVENT_TYPES)}.")
@@ -77,7 +77,7 @@ class WebhookCommands:
         secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
         return Endpoint(new_id("w"), state.id, str(url), secret, types, self._now(), after)
 
-    async def _keep(self, new: Endpoint, key: IdempotencyKey | None) -> Endpoint:
+    async def _store(self, new: Endpoint, key: IdempotencyKey | None) -> Endpoint:
         async with self._log.database.transaction() as transaction:
             others = await lock_endpoints(transaction, new.stream)
             if same := next((other for other in others if other.url == new.url), None):

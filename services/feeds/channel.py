@@ -1,4 +1,4 @@
-"""One stream as one kind of watcher sees it, in order, in whole commands, and no sooner than its delay."""
+"""Hands a stream's events to all watchers with the same view: in order, in whole commands, delayed."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -12,7 +12,7 @@ from turnlog.infra.postgres.log import Log
 PAGE = 500
 IDLE_MS = 3_600_000
 LISTENERS_PER_YIELD = 128
-"""A crowd is told in parts, so that it holds up no command."""
+"""The event loop gets a turn after this many listeners, so that a crowd holds up no command."""
 
 Render = Callable[[Sequence[Entry], bool], Awaitable[list[bytes]]]
 """One line of JSON for each entry. The flag is true for live events, and false for a backfill."""
@@ -50,7 +50,7 @@ class Burst:
         return self.framed(_as_server_sent)
 
     def framed(self, framing: Callable[["Burst"], bytes]) -> bytes:
-        """Made once, however many watchers ask."""
+        """The events in a wire format, encoded once for all watchers."""
         if framing not in self._framed:
             self._framed[framing] = framing(self)
         return self._framed[framing]
@@ -82,7 +82,7 @@ class Channel:
         return self.version + len(self._held)
 
     def offer(self, entries: Sequence[Entry]) -> None:
-        """Committed events, perhaps late, repeated or after a gap."""
+        """Take in committed events, which may be late, repeated or after a gap."""
         if len(self._held) < PAGE:
             self._hold(entries)
         self.exists(entries[-1].envelope.version)

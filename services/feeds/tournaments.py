@@ -33,7 +33,7 @@ class Cursor(NamedTuple):
     """In the whole log, of the last match event."""
 
 
-class Watch(NamedTuple):
+class FeedOptions(NamedTuple):
     tournament_id: str
     tables: bool
     with_match: bool
@@ -71,7 +71,7 @@ class TournamentFeeds:
     ) -> None:
         self._tournaments, self._queries, self._matches = tournaments, queries, matches
         self._hub, self._log, self._now = hub, log, now
-        self._gathering: dict[tuple[Watch, Cursor], asyncio.Task[_Page]] = {}
+        self._gathering: dict[tuple[FeedOptions, Cursor], asyncio.Task[_Page]] = {}
 
     async def admit(
         self,
@@ -81,13 +81,13 @@ class TournamentFeeds:
         *,
         tables: bool,
         with_match: bool,
-    ) -> tuple[Watch, Cursor]:
+    ) -> tuple[FeedOptions, Cursor]:
         """Start from where a feed left off, from the moment of a version, or with None, from now."""
         head = await self._tournaments.head(tournament_id)
-        watch = Watch(head.id, tables, with_match, is_staff(head, viewer_id))
+        watch = FeedOptions(head.id, tables, with_match, is_staff(head, viewer_id))
         return watch, await self._start(head, watch, after)
 
-    async def _start(self, head: Tournament, watch: Watch, after: Cursor | int | None) -> Cursor:
+    async def _start(self, head: Tournament, watch: FeedOptions, after: Cursor | int | None) -> Cursor:
         version = after.version if isinstance(after, Cursor) else head.version if after is None else after
         if version > head.version:
             raise StaleVersion(
@@ -104,14 +104,14 @@ class TournamentFeeds:
         return Cursor(version, await position_at(self._log.database, _tables(head), shown))
 
     async def frames(
-        self, subscription: Subscription, watch: Watch, cursor: Cursor
+        self, subscription: Subscription, watch: FeedOptions, cursor: Cursor
     ) -> AsyncIterator[bytes | None]:
         """Server-sent events, and None for a heartbeat."""
         yield b"id: %d.%d\n\n" % cursor
         read: dict[str, int] = {}
         followed_at = 0
         while True:
-            page = await self._shared(watch, cursor)
+            page = await self._read_shared(watch, cursor)
             cursor, read = page.cursor, read | page.read
             if page.frames:
                 yield page.frames
@@ -134,7 +134,7 @@ class TournamentFeeds:
             if burst is None and (page.due_at is None or self._now() < page.due_at - 100):
                 yield None
 
-    async def _follow(self, subscription: Subscription, watch: Watch, state: Tournament) -> bool:
+    async def _follow(self, subscription: Subscription, watch: FeedOptions, state: Tournament) -> bool:
         """Whether there is a new stream to follow. A ruling on an old match is noticed at a heartbeat."""
         wanted = {state.id}
         if watch.tables:
@@ -149,7 +149,7 @@ class TournamentFeeds:
             self._hub.follow(subscription, Source(stream, LIVE, "wake", unrendered), version, version)
         return bool(new)
 
-    async def _shared(self, watch: Watch, cursor: Cursor) -> _Page:
+    async def _read_shared(self, watch: FeedOptions, cursor: Cursor) -> _Page:
         async def gather_then_read() -> _Page:
             await asyncio.sleep(GATHER_SECONDS)
             # Whoever comes from here on may have been woken by a commit that this reading misses.
@@ -160,7 +160,7 @@ class TournamentFeeds:
             task = self._gathering[watch, cursor] = asyncio.create_task(gather_then_read())
         return await asyncio.shield(task)
 
-    async def _read(self, watch: Watch, cursor: Cursor) -> _Page:
+    async def _read(self, watch: FeedOptions, cursor: Cursor) -> _Page:
         state = await self._tournaments.head(watch.tournament_id)
         tables = _tables(state) if watch.tables else {}
         found = await events_after(
@@ -198,7 +198,7 @@ class TournamentFeeds:
     async def _render(
         self,
         state: Tournament,
-        watch: Watch,
+        watch: FeedOptions,
         delay: Delay,
         table: tuple[int, int] | None,
         entries: Sequence[Entry],

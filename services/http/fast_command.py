@@ -35,8 +35,8 @@ async def dispatch(app: Litestar, scope: Scope, receive: Receive, send: Send) ->
             message = await receive()
     except TimeoutError:
         return await problems.refuse(scope, send, Malformed(SLOW_BODY))
-    if (read := _command_in(message)) is None:
-        return await app(scope, _again(message, receive), send)
+    if (read := _parse_command(message)) is None:
+        return await app(scope, _replaying(message, receive), send)
     try:
         request = CallerConnection(scope)
         player = await request.player()
@@ -56,7 +56,7 @@ def _is_small(scope: Scope) -> bool:
     return False
 
 
-def _command_in(message: ReceiveMessage) -> tuple[object, ActionRequest] | None:
+def _parse_command(message: ReceiveMessage) -> tuple[object, ActionRequest] | None:
     """The JSON and the command, if the message is a whole body that holds one."""
     if message["type"] != "http.request" or message.get("more_body"):
         return None
@@ -67,7 +67,7 @@ def _command_in(message: ReceiveMessage) -> tuple[object, ActionRequest] | None:
         return None
 
 
-def _again(message: ReceiveMessage, receive: Receive) -> Receive:
+def _replaying(message: ReceiveMessage, receive: Receive) -> Receive:
     unread = [message]
 
     async def receiving() -> ReceiveMessage:

@@ -124,7 +124,7 @@ async def add_entropy(request: HttpRequest, match_id: str, data: FreshEntropy) -
 async def play_action(
     services: Services, match_id: str, player: Player, action: ActionRequest, key: IdempotencyKey | None
 ) -> Accepted:
-    """A move, by whichever way it came: one command down, one query up."""
+    """Play an action and build its answer, for HTTP and WebSocket alike."""
     match, entries = await services.commands.matches.act(match_id, player.id, action, key)
     return await services.queries.matches.accepted(match, entries, player)
 

@@ -35,19 +35,19 @@ def config() -> OpenAPIConfig:
 
 def document(app: Litestar) -> dict[str, Any]:
     if "openapi" not in app.state:
-        app.state["openapi"] = _completed(_overlapping(app.openapi_schema.to_schema()))
+        app.state["openapi"] = _with_shared_parts(_with_any_of(app.openapi_schema.to_schema()))
     made: dict[str, Any] = app.state["openapi"]
     return made
 
 
-def _overlapping(part: Any) -> Any:
+def _with_any_of(part: Any) -> Any:
     """Litestar writes a union as `oneOf`, which a value that fits two of its members, such as 1, fails."""
     if isinstance(part, dict):
-        return {"anyOf" if key == "oneOf" else key: _overlapping(value) for key, value in part.items()}
-    return [_overlapping(item) for item in part] if isinstance(part, list) else part
+        return {"anyOf" if key == "oneOf" else key: _with_any_of(value) for key, value in part.items()}
+    return [_with_any_of(item) for item in part] if isinstance(part, list) else part
 
 
-def _completed(spec: dict[str, Any]) -> dict[str, Any]:
+def _with_shared_parts(spec: dict[str, Any]) -> dict[str, Any]:
     components = spec["components"]
     components["schemas"] |= msgspec.json.schema_components([problems.Problem])[1]
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

@@ -49,7 +49,7 @@ def _signed_in(player: Player, token: str) -> SignedIn:
 
 
 async def self_or_admin(request: HttpRequest, player_id: str) -> tuple[Player, str]:
-    """The caller, and the player whom they mean."""
+    """The caller, and the id with `me` resolved. Refuses anyone but that player or the admin."""
     caller = await (request.player() if player_id == "me" else request.caller())
     if player_id not in ("me", caller.id) and not caller.is_admin:
         raise Forbidden("Only that player, or the admin, can do this.")

@@ -1,4 +1,4 @@
-"""A request, with who sent it."""
+"""The request and socket classes: authentication, bodies and idempotency keys."""
 
 import asyncio
 import hashlib
@@ -86,7 +86,7 @@ class CallerConnection(ASGIConnection[Any, Any, Any, State]):
         return cookie
 
     async def viewer(self) -> Player | None:
-        """Whoever signed the request, if anyone did. A cookie that no longer works is nobody's."""
+        """The caller, or None for an anonymous request or a cookie that no longer works."""
         if self.header(b"authorization") is not None:
             return await self.caller()
         with suppress(Unauthenticated):

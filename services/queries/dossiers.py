@@ -52,7 +52,7 @@ class DossierPage(NamedTuple):
 
 
 class DossierQueries:
-    """For those who may rule on a match, who see it live."""
+    """Queries for arbiters, who see a match with no delay."""
 
     def __init__(
         self,
@@ -84,8 +84,8 @@ class DossierQueries:
         return DisputeQueue(waiting, str(found[limit - 1][1]) if len(found) > limit else None)
 
     async def version_in_question(self, match_id: str, player: Player) -> int:
-        """That of the oldest open dispute, or else of the last move."""
-        head = await self._arbitrated(match_id, player)
+        """The version of the oldest open dispute, or else of the last move."""
+        head = await self._match_for_arbiter(match_id, player)
         latest = head.play_version if head.play_version > 0 else head.version
         return head.disputes[0].version if head.disputes else latest
 
@@ -107,13 +107,13 @@ class DossierQueries:
         check_version(head, version)
         return await self._compile(head, entries, version)
 
-    async def _arbitrated(self, match_id: str, player: Player) -> Match:
+    async def _match_for_arbiter(self, match_id: str, player: Player) -> Match:
         head = await self._matches.head(match_id)
         authority_of(head, player.id, await self._tournaments.role_at(head, player.id))
         return head
 
     async def _history(self, match_id: str, player: Player) -> tuple[Match, list[Entry]]:
-        head = await self._arbitrated(match_id, player)
+        head = await self._match_for_arbiter(match_id, player)
         return head, await self._log.read(match_id, 0, head.version)
 
     async def _disputes(self, match: Match, entries: Sequence[Entry]) -> list[DisputeView]:

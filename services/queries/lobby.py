@@ -110,7 +110,7 @@ class LobbyQueries:
     async def _page(
         self, source: Source, statuses: Collection[Status], game: str | None, limit: int, after: str | None
     ) -> MatchList:
-        """A page is filled whatever had to be passed over, so that its length and `next` betray nothing."""
+        """Read on until the page is full, so that its length and `next` reveal no hidden match."""
         listed: list[Summary] = []
         now, count = self._heartbeat.now(), limit + 1
         while len(listed) <= limit:

@@ -120,7 +120,7 @@ class MatchQueries:
         )
 
     async def unfinished(self, player: Player, limit: int) -> list[MatchView]:
-        """Those that the player sits in, oldest first."""
+        """The unfinished matches that the player sits in, oldest first."""
         seats = await self._log.labelled(seat_label(player.id), limit=limit)
         return [await self.show(match_id, player, None) for match_id, _ in seats]
 

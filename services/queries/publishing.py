@@ -1,4 +1,4 @@
-"""A result is published a moment after the last command. A reader of results waits out that moment."""
+"""Waits for results that are due to be published, so that a player reads their own last match."""
 
 import asyncio
 

@@ -50,7 +50,7 @@ class TournamentAsOf(NamedTuple):
 
     state: Tournament
     head: Tournament
-    """The present, which has the names, the codes and the right to see them."""
+    """The newest state, from which names, codes and the viewer's role are taken."""
     now: int
 
 
@@ -134,7 +134,7 @@ class TournamentQueries:
         return [entrant_view(seen.state, entrant, names, codes) for entrant in chosen]
 
     async def entrant(self, seen: TournamentAsOf, entrant_id: str, viewer: str | None) -> EntrantPage:
-        """With where they sit in each published round."""
+        """An entrant, with their table in each published round."""
         state = seen.state
         (view,) = await self.entrants(seen, [state.entrant(entrant_id)], viewer)
         tables = [(round, round.table_of(entrant_id)) for round in state.played]

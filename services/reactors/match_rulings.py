@@ -46,7 +46,7 @@ class MatchRulings:
         if given.ruling == "forfeit":
             for match_id in given.matches:
                 if step := walkover(state, await self._matches.head(match_id)):
-                    await self._take(order, match_id, step)
+                    await self._apply_step(order, match_id, step)
         if due := [each for each in restart_candidates(state, given) if await self._lost_seat(each, order)]:
             with suppress(Conflict):  # The tournament has moved on meanwhile.
                 await self._commands.execute(
@@ -58,9 +58,9 @@ class MatchRulings:
         entries = await self._log.read(match_id) if order.given.ruling == "unforfeit" else []
         for step in order_steps(state, order, reason, match, entries, self._commands.now()):
             with suppress(Conflict):  # The match is like that already, or has ended.
-                await self._take(order, match_id, step)
+                await self._apply_step(order, match_id, step)
 
-    async def _take(self, order: Order, match_id: str, step: OrderStep) -> None:
+    async def _apply_step(self, order: Order, match_id: str, step: OrderStep) -> None:
         key = IdempotencyKey(SERVER, f"order {order.version} {match_id} {step.name}", b"")
         await self._arbitration.carry_out(match_id, step, key)
 

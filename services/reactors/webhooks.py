@@ -19,8 +19,8 @@ from turnlog.services.reactors.webhook_messages import message_body, signed_head
 WAITS_MS = (1000, 5000, 15_000, 60_000, 300_000, 900_000, 3_600_000)
 """After each failure in a row. The last repeats."""
 JITTER = 0.1
-EVENTS_A_TURN = 50
-TURN_MS = 2000
+EVENTS_PER_JOB = 50
+JOB_MS = 2000
 """After this long, an endpoint with more to take goes to the back of the queue."""
 
 logger = structlog.get_logger()
@@ -54,7 +54,7 @@ class WebhookReactors:
         endpoint = await self._endpoints.find(endpoint_id)
         if endpoint is None or endpoint.status != "active":
             return None
-        turn_ends, events = self._now() + TURN_MS, await self._waiting(endpoint, EVENTS_A_TURN)
+        stop_at, events = self._now() + JOB_MS, await self._undelivered(endpoint, EVENTS_PER_JOB)
         for event in events:
             wanted = endpoint.types is None or event.type in endpoint.types
             try:
@@ -67,10 +67,10 @@ class WebhookReactors:
             taken_at = now if wanted else None
             if not await self._endpoints.advance(endpoint.id, endpoint.delivered, event.version, taken_at):
                 return now
-            if now > turn_ends:
+            if now > stop_at:
                 return now
             endpoint = replace(endpoint, delivered=event.version)
-        return self._now() if len(events) == EVENTS_A_TURN else None
+        return self._now() if len(events) == EVENTS_PER_JOB else None
 
     async def retry(self, endpoint_id: str) -> int | None:
         """Sends the one event that failed. Once that is taken, the endpoint is `deliver`'s again."""
@@ -79,7 +79,7 @@ class WebhookReactors:
             return None
         if endpoint.retry_at > self._now():
             return endpoint.retry_at
-        (event,) = await self._waiting(endpoint, 1)
+        (event,) = await self._undelivered(endpoint, 1)
         try:
             await self._send(endpoint, event)
         except Undelivered as failure:
@@ -87,7 +87,7 @@ class WebhookReactors:
         await self._endpoints.recover(endpoint, event.version, self._now())
         return None
 
-    async def _waiting(self, endpoint: Endpoint, limit: int) -> list[EventView]:
+    async def _undelivered(self, endpoint: Endpoint, limit: int) -> list[EventView]:
         head = (await self._tournaments.load(endpoint.stream)).head
         return await self._tournaments.events(head, endpoint.delivered, limit)
 

@@ -46,7 +46,7 @@ class Tally(Struct):
     texts: int = 0
 
 
-class _Committing(Struct):
+class _WithCommitment(Struct):
     commitment: str
 
 
@@ -82,7 +82,7 @@ async def _stream(database: Snapshot, stream: str, tally: Tally) -> Finding | No
     rows = await database.rows(stream)
     tally.events += len(rows)
     try:
-        entries = _chained(stream, rows)
+        entries = _checked_chain(stream, rows)
         if kind_of(stream) == "match":
             tally.matches += 1
             return await _match(database, stream, entries)
@@ -100,7 +100,7 @@ async def _stream(database: Snapshot, stream: str, tally: Tally) -> Finding | No
     return None
 
 
-def _chained(stream: str, rows: Sequence[Row]) -> list[Entry]:
+def _checked_chain(stream: str, rows: Sequence[Row]) -> list[Entry]:
     entries: list[Entry] = []
     earlier = 0
     for position, version, at, event_type, payload, digest in rows:
@@ -139,7 +139,7 @@ async def _match(database: Snapshot, stream: str, entries: Sequence[Entry]) -> F
         check_results(published, results, pasts)
     except BadEvent as bad:
         return Finding(result_stream(stream), bad.version, bad.why)
-    why = await _forgotten(database, match, results[-1] if results else None)
+    why = await _missing_job_or_label(database, match, results[-1] if results else None)
     return Finding(stream, None, why) if why else None
 
 
@@ -147,7 +147,7 @@ async def _published(database: Snapshot, match_id: str) -> tuple[list[Entry], li
     """None if the result's stream is damaged, which is told when its own turn comes."""
     rows = await database.rows(result_stream(match_id))
     try:
-        entries = _chained(result_stream(match_id), rows) if rows else []
+        entries = _checked_chain(result_stream(match_id), rows) if rows else []
         return entries, read_results(entries)
     except BadEvent:
         return [], None
@@ -159,12 +159,12 @@ def _commitments(entries: Sequence[Entry]) -> dict[str, int]:
     for envelope, _, _ in entries:
         if envelope.type in (ev.MatchCreated.type, ev.SeedCommitted.type):
             with suppress(msgspec.DecodeError):  # Deciding the match again names what is wrong.
-                found[msgspec.json.decode(envelope.data, type=_Committing).commitment] = envelope.version
+                found[msgspec.json.decode(envelope.data, type=_WithCommitment).commitment] = envelope.version
     return found
 
 
-async def _forgotten(database: Snapshot, match: Match, published: Result | None) -> str | None:
-    """What the server owes a match, and has no note of."""
+async def _missing_job_or_label(database: Snapshot, match: Match, published: Result | None) -> str | None:
+    """A sentence on a job or label that the match should have and lacks, if there is one."""
     jobs, labelled = await database.beside(match.id, outbox.UNFINISHED)
     if result_to_publish(match, published) and outbox.PUBLISH not in jobs:
         return "Its result is not what was published last, and nothing is due to publish it."

@@ -1,1 +1,1 @@
-"""What commands and queries both stand on: loading, caching and appending streams, jobs and processes."""
+"""Shared by commands and queries: loading, caching and appending streams, jobs and processes."""

@@ -33,15 +33,15 @@ class Codes:
         return "m_" + derived_code(self._secret, f"rematch {played.id} {offer}", 14).lower()
 
     def label(self, tournament_id: str) -> str:
-        return label_of(self._finder(tournament_id))
+        return label_of(self._prefix(tournament_id))
 
     def for_joining(self, state: Tournament) -> str:
         own = derived_code(self._secret, f"join {state.id} {state.code_issue}", _GROUP)
-        return f"{self._finder(state.id)}-{own}"
+        return f"{self._prefix(state.id)}-{own}"
 
     def for_entrant(self, state: Tournament, entrant: Entrant) -> str:
-        own = self._own(entrant)
-        return f"{self._finder(state.id)}-{own[:_GROUP]}-{own[_GROUP:]}"
+        own = self._entrant_suffix(entrant)
+        return f"{self._prefix(state.id)}-{own[:_GROUP]}-{own[_GROUP:]}"
 
     def opens(self, state: Tournament, typed: str) -> bool:
         return _same(typed_code(self.for_joining(state)), typed_code(typed))
@@ -50,12 +50,15 @@ class Codes:
         if label_of(typed) != self.label(state.id):
             return None
         own = typed_code(typed)[_GROUP:]
-        return next((e for e in state.entrants.values() if _same(self._own(e), own) and not e.removed), None)
+        return next(
+            (e for e in state.entrants.values() if _same(self._entrant_suffix(e), own) and not e.removed),
+            None,
+        )
 
-    def _finder(self, tournament_id: str) -> str:
+    def _prefix(self, tournament_id: str) -> str:
         return derived_code(self._secret, f"tournament {tournament_id}", _GROUP)
 
-    def _own(self, entrant: Entrant) -> str:
+    def _entrant_suffix(self, entrant: Entrant) -> str:
         return derived_code(self._secret, f"entrant {entrant.id} {entrant.code_issue}", 2 * _GROUP)
 
 

@@ -11,7 +11,7 @@ from turnlog.services.runtime.tournaments import TournamentRepository
 
 
 class Invitation(NamedTuple):
-    """What a code opens."""
+    """The tournament that a code belongs to, and the entrant if it is an entrant's code."""
 
     state: Tournament
     entrant: Entrant | None

@@ -31,7 +31,7 @@ class Names(Mapping[str, str]):
         return len(self._entrants)
 
     def within(self, sentence: str) -> str:
-        """The domain knows no names, so it writes ids into its refusals and warnings."""
+        """The sentence with each entrant id replaced by its name. The domain knows only ids."""
         return _ENTRANT_ID.sub(lambda found: self.get(found[0], found[0]), sentence)
 
     def taken(self, names: Iterable[str], but: str | None = None) -> list[str]:

@@ -1,4 +1,4 @@
-"""Between the log's whole milliseconds and the API's dates and seconds."""
+"""Conversions between the log's whole milliseconds and the API's dates and seconds."""
 
 from datetime import UTC, datetime
 

@@ -30,7 +30,7 @@ class TournamentRepository(Repository[Tournament]):
         )
 
     async def role_at(self, match: Match, player_id: str) -> TournamentRole:
-        """What a player is to the match's tournament. To a casual match, they are nothing."""
+        """The player's role in the match's tournament. For a casual match it is empty."""
         table = match.terms.table
         return role_in(await self.head(table.tournament_id), player_id) if table else TournamentRole()
 
@@ -51,7 +51,7 @@ class TournamentRepository(Repository[Tournament]):
         return type(refusal)(names.within(refusal.detail))
 
     async def wait_until(self, tournament_id: str, holds: Callable[[Tournament], bool]) -> Tournament:
-        """Gives up quietly: what it waits for is a job, and is done whether or not anyone waits."""
+        """Poll until `holds`, or return the state as it is after `WAIT_SECONDS`."""
         loop = asyncio.get_running_loop()
         deadline, pause = loop.time() + WAIT_SECONDS, 0.01
         while not holds(state := await self.head(tournament_id)) and loop.time() < deadline:

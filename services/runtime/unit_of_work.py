@@ -81,7 +81,7 @@ class StreamWriter(Generic[S]):
 
 
 class UnitOfWork(Generic[S]):
-    """One command's hold on a stream in this process, as an `async with`.
+    """Locks a stream in this process for one command, as an `async with`.
 
     Call `load`, decide, then `commit` or `refuse`. Where that gives None, the state was stale: load again.
     """

@@ -13,15 +13,17 @@ from pathlib import Path
 import msgspec
 
 from turnlog.infra.logs import configure_logging
-from turnlog.services.server.children import PlayDemo, Work
+from turnlog.services.server.children import PlayDemo, ServeHttp
 from turnlog.services.server.signals import GRACE_SECONDS
 
 
 def main() -> None:
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Not in the foreground group, yet it logs to the terminal.
     parent = socket.socket(fileno=sys.stdin.fileno())
-    job: Work | PlayDemo = msgspec.json.Decoder(Work | PlayDemo).decode(parent.makefile("rb").readline())
-    threading.Thread(target=_stop_with, args=[parent], daemon=True).start()
+    job: ServeHttp | PlayDemo = msgspec.json.Decoder(ServeHttp | PlayDemo).decode(
+        parent.makefile("rb").readline()
+    )
+    threading.Thread(target=_stop_when_parent_closes, args=[parent], daemon=True).start()
     configure_logging(job.settings)
 
     def report_ready() -> None:
@@ -29,7 +31,7 @@ def main() -> None:
             parent.send(b"!")
 
     # Each kind of child loads only its own half of the program.
-    if isinstance(job, Work):
+    if isinstance(job, ServeHttp):
         from turnlog.services.server.web_server import serve_http
 
         serve_http(job.settings, socket.socket(fileno=job.listener), report_ready)
@@ -39,7 +41,7 @@ def main() -> None:
         asyncio.run(play(job.url, Path(job.data_dir) if job.data_dir else None))
 
 
-def _stop_with(parent: socket.socket) -> None:
+def _stop_when_parent_closes(parent: socket.socket) -> None:
     with suppress(OSError):
         parent.recv(1)
     os.kill(os.getpid(), signal.SIGTERM)

@@ -22,7 +22,7 @@ from turnlog.services.server.signals import GRACE_SECONDS, on_stop_signal
 log = structlog.get_logger()
 
 
-class Work(msgspec.Struct, frozen=True, tag=True):
+class ServeHttp(msgspec.Struct, frozen=True, tag=True):
     """Serve HTTP on an inherited socket."""
 
     settings: Settings
@@ -42,7 +42,7 @@ class Child:
     a byte comes back when the child is ready; and the child stops when it closes, as when the parent dies.
     """
 
-    def __init__(self, job: Work | PlayDemo) -> None:
+    def __init__(self, job: ServeHttp | PlayDemo) -> None:
         self._ready = False
         self._line, theirs = socket.socketpair()
         with theirs:
@@ -50,8 +50,8 @@ class Child:
                 [sys.executable, "-P", "-m", "turnlog.services.server.child"],
                 stdin=theirs.fileno(),
                 env=os.environ
-                | ({"PROMETHEUS_MULTIPROC_DIR": job.metrics_dir} if isinstance(job, Work) else {}),
-                pass_fds=[job.listener] if isinstance(job, Work) else [],
+                | ({"PROMETHEUS_MULTIPROC_DIR": job.metrics_dir} if isinstance(job, ServeHttp) else {}),
+                pass_fds=[job.listener] if isinstance(job, ServeHttp) else [],
                 process_group=0,  # Ctrl-C goes to the parent alone, which stops everything in order.
             )
         self._line.sendall(msgspec.json.encode(job) + b"\n")
@@ -62,7 +62,7 @@ class Child:
             self._ready = self._ready or bool(self._line.recv(1, socket.MSG_DONTWAIT))
         return self._ready
 
-    def dismiss(self) -> None:
+    def ask_to_stop(self) -> None:
         self._line.close()
 
     def wait(self) -> None:
@@ -85,7 +85,7 @@ def run_workers(
     workers: list[Child] = []
     listen(listener)
     with on_stop_signal(stopping.set), tempfile.TemporaryDirectory(prefix="turnlog-metrics-") as metrics_dir:
-        work = Work(settings, listener.fileno(), metrics_dir)
+        work = ServeHttp(settings, listener.fileno(), metrics_dir)
         try:
             workers.extend(Child(work) for _ in range(count))
             while not stopping.is_set() and not all(worker.ready for worker in workers):
@@ -101,17 +101,17 @@ def run_workers(
             on_stopping()
             listener.close()
             for worker in workers:
-                worker.dismiss()
+                worker.ask_to_stop()
             for worker in workers:
                 worker.wait()
 
 
-def _replaced_if_dead(worker: Child, work: Work) -> Child:
+def _replaced_if_dead(worker: Child, work: ServeHttp) -> Child:
     if (status := worker.process.poll()) is None:
         return worker
     log.warning("worker_died_and_is_replaced", pid=worker.process.pid, status=status)
     if not worker.ready:
         time.sleep(1)  # It could not start, perhaps for want of Postgres: do not spin.
-    worker.dismiss()
+    worker.ask_to_stop()
     mark_process_dead(worker.process.pid, work.metrics_dir)  # type: ignore[no-untyped-call]
     return Child(work)

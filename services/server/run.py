@@ -22,7 +22,7 @@ def run_server(
             if demo:
                 child = Child(demo)
                 bots.callback(child.wait)
-                bots.callback(child.dismiss)
+                bots.callback(child.ask_to_stop)
 
         if workers > 1:
             run_workers(settings, listener, workers, on_ready, bots.close)

@@ -13,7 +13,7 @@ from turnlog.infra.local.stores import running_stores
 from turnlog.infra.logs import configure_logging
 from turnlog.infra.postgres.migrate import migrate
 from turnlog.infra.settings import Settings, read_settings
-from turnlog.services.server.children import Child, Work
+from turnlog.services.server.children import Child, ServeHttp
 from turnlog.services.server.listener import bind, listen, local_url
 
 
@@ -33,9 +33,9 @@ def temporary_server() -> Iterator[str]:
         asyncio.run(migrate(settings))
         listener = stack.enter_context(bind(LOOPBACK, 0))
         listen(listener)
-        worker = Child(Work(settings, listener.fileno(), metrics_dir))
+        worker = Child(ServeHttp(settings, listener.fileno(), metrics_dir))
         stack.callback(worker.wait)
-        stack.callback(worker.dismiss)
+        stack.callback(worker.ask_to_stop)
         while not worker.ready:
             if worker.process.poll() is not None:
                 raise Unavailable("The throw-away server failed to start. Its reason is in the log above.")

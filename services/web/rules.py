@@ -16,7 +16,7 @@ from turnlog.services.web.rendering import Page, page
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
-_DRESSED = {
+_BADGES = {
     "<strong>Rule.</strong>": '<strong class="badge good">Rule</strong>',
     "<strong>Ruling.</strong>": '<strong class="badge warn">Ruling</strong>',
 }
@@ -28,8 +28,8 @@ def _rules_html(game_id: str) -> Markup | None:
     if not source.is_file():
         return None
     html: str = MARKDOWN.render(source.read_text(encoding="utf-8"))
-    for plain, dressed in _DRESSED.items():
-        html = html.replace(plain, dressed)
+    for plain, badge in _BADGES.items():
+        html = html.replace(plain, badge)
     return Markup(html)
 
 

@@ -17,7 +17,7 @@ from turnlog.services.web.rendering import session_of
 
 Session = Response[dict[str, Any]]
 
-_SET_ASIDE = f"{COOKIE}-player"
+_PLAYER_COOKIE = f"{COOKIE}-player"
 """A player's token while their browser is the admin's. For a guest it is the only copy."""
 _KEEP_SECONDS = 400 * 24 * 3600
 _MOODS = "Amber Bold Brisk Calm Clever Eager Jolly Keen Lucky Merry Nimble Plucky Quiet Sunny Swift Witty"
@@ -69,7 +69,7 @@ async def show_session(request: HttpRequest) -> Session:
 async def start_as_guest(request: HttpRequest, data: Guest) -> Session:
     """Makes a player, unless the browser has one: another tab may have been first."""
     _check_origin(request)
-    for token in (request.cookies.get(COOKIE), request.cookies.get(_SET_ASIDE)):
+    for token in (request.cookies.get(COOKIE), request.cookies.get(_PLAYER_COOKIE)):
         if player := await _holder(request, token):
             return _answer(player, token, _cookie(request, COOKIE, token, lasting=not player.is_admin))
     request.services.limits.spend(NEW_PLAYERS, request.address)
@@ -95,7 +95,7 @@ async def start_as_admin(request: HttpRequest, data: AdminToken) -> Session:
         raise Forbidden("That is not this server's admin token.")
     cookies = [_cookie(request, COOKIE, token, lasting=False)]
     if (player := await _holder(request, before)) and not player.is_admin:
-        cookies.append(_cookie(request, _SET_ASIDE, before))
+        cookies.append(_cookie(request, _PLAYER_COOKIE, before))
     return _answer(admin, token, *cookies)
 
 
@@ -103,11 +103,11 @@ async def start_as_admin(request: HttpRequest, data: AdminToken) -> Session:
 async def end_session(request: HttpRequest) -> Session:
     """A player's token stops working. The admin's browser goes back to the player that it was."""
     _check_origin(request)
-    token, back = request.token(), request.cookies.get(_SET_ASIDE)
+    token, back = request.token(), request.cookies.get(_PLAYER_COOKIE)
     if token and (leaving := await _holder(request, token)) and not leaving.is_admin:
         await request.commands.players.sign_out(leaving.id, token)
         back = None
-    cookies = _cookie(request, COOKIE, back), _cookie(request, _SET_ASIDE, None)
+    cookies = _cookie(request, COOKIE, back), _cookie(request, _PLAYER_COOKIE, None)
     return _answer(await _holder(request, back), back, *cookies)
 
 

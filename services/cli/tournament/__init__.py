@@ -1,4 +1,4 @@
-"""`turnlog tournament`: a director's whole day, against a server."""
+"""`turnlog tournament`: the commands with which a director runs a tournament on a server."""
 
 from collections.abc import Callable
 

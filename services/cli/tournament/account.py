@@ -1,11 +1,11 @@
-"""Who the command line is at a server. A token is never printed, and never taken as an argument."""
+"""Signing the command line in. A token is never printed, and never taken as an argument."""
 
 import getpass
 import sys
 
-from turnlog.services.cli.tournament.memory import memory_file, remember
+from turnlog.services.cli.tournament.config import config_file, update_config
 from turnlog.services.cli.tournament.output import note
-from turnlog.services.cli.tournament.session import USUAL, Server, Session, connected, given_token
+from turnlog.services.cli.tournament.session import DEFAULT_TARGET, Server, Session, connected, given_token
 from turnlog.services.client import Refused
 
 
@@ -22,31 +22,31 @@ async def ensure_player(session: Session, name: str) -> None:
             note(f"{session.url} no longer knows the token that was kept for it.")
     client.token = None
     await client.register(name, bot=False)
-    remember(session.url, token=client.token)
-    note(f'You are "{name}" at {session.url}. Your token is kept in {memory_file()}.')
+    update_config(session.url, token=client.token)
+    note(f'You are "{name}" at {session.url}. Your token is kept in {config_file()}.')
 
 
 def read_secret(prompt: str) -> str:
     return (getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline()).strip()
 
 
-async def whoami(*, server: Server = USUAL) -> None:
+async def whoami(*, server: Server = DEFAULT_TARGET) -> None:
     """Show your name and your player id, by which a director appoints you."""
     async with connected(server) as session:
         me = await session.client.request("GET", "/v1/players/me")
         session.answer(me, [f"You are {me['name']} ({me['id']}) at {session.url}."])
 
 
-async def sign_in(*, server: Server = USUAL) -> None:
+async def sign_in(*, server: Server = DEFAULT_TARGET) -> None:
     """Become the player that you are elsewhere. It asks for a code from that device's account page."""
     async with connected(server) as session:
         session.client.token = None
         me = await session.client.request("POST", "/v1/tokens", {"code": read_secret("Sign-in code: ")})
-        remember(session.url, token=me.pop("token"))
-        session.answer(me, [f"You are {me['name']} at {session.url}. Your token is kept in {memory_file()}."])
+        update_config(session.url, token=me.pop("token"))
+        session.answer(me, [f"You are {me['name']} at {session.url}. Your token is kept in {config_file()}."])
 
 
-async def link(*, server: Server = USUAL) -> None:
+async def link(*, server: Server = DEFAULT_TARGET) -> None:
     """Get a one-time code that signs a browser or another terminal in as you."""
     async with connected(server) as session:
         given = await session.client.request("POST", "/v1/players/me/codes", {})

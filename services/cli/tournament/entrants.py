@@ -1,4 +1,4 @@
-"""Getting people in and out. Each step has its undo."""
+"""Adding, checking in, dropping and removing entrants."""
 
 import csv
 import io
@@ -12,25 +12,32 @@ from turnlog.domain.text import counted
 from turnlog.domain.tournament.signups import MAX_BYTES, name_key, read_signups
 from turnlog.domain.tournament.state import EntrantStatus
 from turnlog.services.cli.sources import read_file
-from turnlog.services.cli.tournament.naming import listed
+from turnlog.services.cli.tournament.name_matching import listed
 from turnlog.services.cli.tournament.output import columns
-from turnlog.services.cli.tournament.session import USUAL, Flag, Session, Target, directing, present
+from turnlog.services.cli.tournament.session import (
+    DEFAULT_TARGET,
+    Flag,
+    Session,
+    Target,
+    directing,
+    without_none,
+)
 from turnlog.services.client import Json
 
 Names = Annotated[str, Parameter(help="Each a name, or enough of its beginning.")]
 Reason = Annotated[str | None, Parameter(help="Kept with the record, where anyone can read it.")]
 Undo = Annotated[Flag, Parameter(help="Take it back.")]
 
-_IS = {"registered": "not checked in", "waiting": "on the waiting list"}
+_STATUS_WORDS = {"registered": "not checked in", "waiting": "on the waiting list"}
 
 
-def _roll(entrants: Sequence[Json]) -> Iterator[str]:
+def _entrant_lines(entrants: Sequence[Json]) -> Iterator[str]:
     rows = [[each["number"], each["name"], each["seed"], each["status"]] for each in entrants]
     return columns(["No.", "Name", "Seed", "Status"], rows)
 
 
-async def _newcomers(session: Session, names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Those who are not entered yet, and a line about those who are."""
+async def _not_yet_entered(session: Session, names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The names that are not entered yet, and a line of output about the rest."""
     entered = {name_key(each["name"]) for each in await session.entrants()}
     known = [name for name in names if name_key(name) in entered]
     told = [f"Entered already: {listed(known)}. Somebody else of the same name needs an initial."] * bool(
@@ -40,14 +47,16 @@ async def _newcomers(session: Session, names: Sequence[str]) -> tuple[list[str],
 
 
 def _show_added(session: Session, added: list[Json], known: list[str]) -> None:
-    session.answer({"entrants": added}, [*_roll(added), f"Added {counted(len(added), 'entrant')}.", *known])
+    session.answer(
+        {"entrants": added}, [*_entrant_lines(added), f"Added {counted(len(added), 'entrant')}.", *known]
+    )
 
 
 async def import_(
     file: Annotated[str, Parameter(allow_leading_hyphen=True)] = "-",
     *,
     column: str | None = None,
-    target: Target = USUAL,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """Enter everyone on a sign-up list who is not entered yet, or nobody if the list has a fault.
 
@@ -60,7 +69,7 @@ async def import_(
     """
     async with directing(target) as session:
         data = read_file(file, MAX_BYTES)
-        new, known = await _newcomers(session, read_signups(data, column))
+        new, known = await _not_yet_entered(session, read_signups(data, column))
         if known:
             sheet = io.StringIO()
             csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows([name] for name in ["name", *new])
@@ -71,7 +80,7 @@ async def import_(
         _show_added(session, added, known)
 
 
-async def add(name: str, *, seed: int | None = None, target: Target = USUAL) -> None:
+async def add(name: str, *, seed: int | None = None, target: Target = DEFAULT_TARGET) -> None:
     """Enter somebody, also after play has begun.
 
     Parameters
@@ -82,24 +91,28 @@ async def add(name: str, *, seed: int | None = None, target: Target = USUAL) -> 
         Lower is stronger.
     """
     async with directing(target) as session:
-        new, known = await _newcomers(session, [name])
-        added = [await session.call("POST", "/entrants", present(name=each, seed=seed)) for each in new]
+        new, known = await _not_yet_entered(session, [name])
+        added = [await session.call("POST", "/entrants", without_none(name=each, seed=seed)) for each in new]
         _show_added(session, added, known)
 
 
-async def entrants(*, status: EntrantStatus | None = None, target: Target = USUAL) -> None:
+async def entrants(*, status: EntrantStatus | None = None, target: Target = DEFAULT_TARGET) -> None:
     """List the entrants, in order of entry."""
     async with directing(target) as session:
         found = await session.entrants(status)
-        session.answer({"entrants": found}, [*_roll(found)] or ["There are none."])
+        session.answer({"entrants": found}, [*_entrant_lines(found)] or ["There are none."])
 
 
-async def edit(who: str, *, name: str | None = None, seed: int | None = None, target: Target = USUAL) -> None:
+async def edit(
+    who: str, *, name: str | None = None, seed: int | None = None, target: Target = DEFAULT_TARGET
+) -> None:
     """Mend an entrant's name, or set their seed."""
     async with directing(target) as session:
         (entrant,) = await session.find_entrants([who])
-        entrant = await session.call("PATCH", f"/entrants/{entrant['id']}", present(name=name, seed=seed))
-        session.answer(entrant, _roll([entrant]))
+        entrant = await session.call(
+            "PATCH", f"/entrants/{entrant['id']}", without_none(name=name, seed=seed)
+        )
+        session.answer(entrant, _entrant_lines([entrant]))
 
 
 async def _take_step(target: Target, step: str, names: Sequence[str], reason: str | None = None) -> None:
@@ -110,15 +123,19 @@ async def _take_step(target: Target, step: str, names: Sequence[str], reason: st
         try:
             for entrant in await session.find_entrants(names):
                 method, path = ("DELETE", "") if step == "remove" else ("POST", f"/{step}")
-                now = await session.call(method, f"/entrants/{entrant['id']}{path}", present(reason=reason))
+                now = await session.call(
+                    method, f"/entrants/{entrant['id']}{path}", without_none(reason=reason)
+                )
                 moved.append(now)
-                lines.append(f"{entrant['name']} is {_IS.get(now['status'], now['status'])}.")
+                lines.append(f"{entrant['name']} is {_STATUS_WORDS.get(now['status'], now['status'])}.")
         finally:
             if moved:  # If one is refused, say who went before.
                 session.answer({"entrants": moved}, lines)
 
 
-async def check_in(*names: Names, all: Flag = False, undo: Undo = False, target: Target = USUAL) -> None:
+async def check_in(
+    *names: Names, all: Flag = False, undo: Undo = False, target: Target = DEFAULT_TARGET
+) -> None:
     """Check entrants in.
 
     Parameters
@@ -135,29 +152,31 @@ async def check_in(*names: Names, all: Flag = False, undo: Undo = False, target:
         return session.answer(answer, [f"Checked in: {counted(len(answer['entrants']), 'entrant')}."])
 
 
-async def drop(*names: Names, reason: Reason = None, undo: Undo = False, target: Target = USUAL) -> None:
+async def drop(
+    *names: Names, reason: Reason = None, undo: Undo = False, target: Target = DEFAULT_TARGET
+) -> None:
     """Entrants leave, even mid-round, and keep their results."""
     await _take_step(target, "undrop" if undo else "drop", names, reason)
 
 
 async def disqualify(
-    *names: Names, reason: Reason = None, undo: Undo = False, target: Target = USUAL
+    *names: Names, reason: Reason = None, undo: Undo = False, target: Target = DEFAULT_TARGET
 ) -> None:
     """Entrants are seated no more, and stand last."""
     await _take_step(target, "reinstate" if undo else "disqualify", names, reason)
 
 
-async def admit(*names: Names, undo: Undo = False, target: Target = USUAL) -> None:
+async def admit(*names: Names, undo: Undo = False, target: Target = DEFAULT_TARGET) -> None:
     """Take entrants off the waiting list, even past the cap."""
     await _take_step(target, "waitlist" if undo else "admit", names)
 
 
-async def remove(*names: Names, target: Target = USUAL) -> None:
+async def remove(*names: Names, target: Target = DEFAULT_TARGET) -> None:
     """Undo entries, until they have been seated."""
     await _take_step(target, "remove", names)
 
 
-async def codes(*names: Names, new: Flag = False, target: Target = USUAL) -> None:
+async def codes(*names: Names, new: Flag = False, target: Target = DEFAULT_TARGET) -> None:
     """Show the join code, and the codes with which players become their entrants.
 
     Parameters

@@ -12,23 +12,23 @@ from turnlog.domain.text import counted
 from turnlog.domain.tournament.settings import Format
 from turnlog.domain.tournament.signups import name_key
 from turnlog.services.cli.tournament.account import ensure_player
-from turnlog.services.cli.tournament.memory import Remembered, recall, remember
-from turnlog.services.cli.tournament.naming import find
+from turnlog.services.cli.tournament.config import ServerConfig, load_config, update_config
+from turnlog.services.cli.tournament.name_matching import find
 from turnlog.services.cli.tournament.output import clock_time, columns, note, save, standings_lines
 from turnlog.services.cli.tournament.session import (
-    USUAL,
+    DEFAULT_TARGET,
     Flag,
     Server,
     Session,
     Target,
     connected,
     directing,
-    present,
+    without_none,
 )
 from turnlog.services.cli.tournament.settings import UNCHANGED, Settings, smallest_table
 from turnlog.services.client import Json
 
-_NEXT = {
+_HINTS = {
     "seat": "`seat` drafts the next round.",
     "publish": "`publish` starts the drafted round.",
     "results": "results. `round` shows the tables that have none.",
@@ -56,7 +56,7 @@ def _overview(session: Session, tournament: Json) -> Iterator[str]:
     if tournament["join_code"] and tournament["signups_open"] and tournament["status"] != "finished":
         yield f"Join      {session.url}{tournament['join_path']}"
     if tournament["next_step"]:
-        yield f"Next      {_NEXT[tournament['next_step']] if counts else '`import` or `add` the entrants.'}"
+        yield f"Next      {_HINTS[tournament['next_step']] if counts else '`import` or `add` the entrants.'}"
 
 
 def show_tournament(session: Session, tournament: Json) -> None:
@@ -69,7 +69,7 @@ async def create(
     director: str = "Director",
     again: Flag = False,
     settings: Settings = UNCHANGED,
-    server: Server = USUAL,
+    server: Server = DEFAULT_TARGET,
 ) -> None:
     """Open a tournament, and make it the current one.
 
@@ -97,10 +97,10 @@ async def create(
         else:
             tournament = await session.client.request("POST", "/v1/tournaments", body)
         show_tournament(session, tournament)
-        remember(session.url, tournament=tournament["id"])
+        update_config(session.url, tournament=tournament["id"])
 
 
-async def list_(*, all: Flag = False, server: Server = USUAL) -> None:
+async def list_(*, all: Flag = False, server: Server = DEFAULT_TARGET) -> None:
     """List your tournaments, newest first. A star marks the current one.
 
     Parameters
@@ -111,31 +111,33 @@ async def list_(*, all: Flag = False, server: Server = USUAL) -> None:
     async with connected(server) as session:
         mine = None if all or not session.client.token else "true"
         found = await session.every("/v1/tournaments", "tournaments", mine=mine)
-        current = recall().servers.get(session.url, Remembered()).tournament
+        current = load_config().servers.get(session.url, ServerConfig()).tournament
         fields = ("id", "name", "game", "status", "entrants", "current_round")
         rows = [["*" * (each["id"] == current), *map(each.get, fields)] for each in found]
         header = ["", "Id", "Name", "Game", "Status", "Entrants", "Round"]
         session.answer({"tournaments": found}, [*columns(header, rows)] or ["There are none."])
 
 
-async def use(tournament: str, /, *, server: Server = USUAL) -> None:
+async def use(tournament: str, /, *, server: Server = DEFAULT_TARGET) -> None:
     """Make a tournament the current one, by its id or its name."""
     async with connected(server) as session:
         session.tournament_id = await session.find_tournament(tournament)
         show_tournament(session, await session.call("GET"))
-        remember(session.url, tournament=session.tournament_id)
+        update_config(session.url, tournament=session.tournament_id)
 
 
-async def show(*, target: Target = USUAL) -> None:
+async def show(*, target: Target = DEFAULT_TARGET) -> None:
     """Show how the tournament stands, and what comes next."""
     async with directing(target) as session:
         show_tournament(session, await session.call("GET"))
 
 
-async def change(*, name: str | None = None, settings: Settings = UNCHANGED, target: Target = USUAL) -> None:
+async def change(
+    *, name: str | None = None, settings: Settings = UNCHANGED, target: Target = DEFAULT_TARGET
+) -> None:
     """Change the name or any settings. Those that you leave out stay as they are."""
     async with directing(target) as session:
-        show_tournament(session, await session.call("PATCH", "", present(name=name) | settings.body()))
+        show_tournament(session, await session.call("PATCH", "", without_none(name=name) | settings.body()))
 
 
 async def staff(
@@ -143,7 +145,7 @@ async def staff(
     *,
     role: Literal["arbiter", "director"] = "arbiter",
     undo: Flag = False,
-    target: Target = USUAL,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """List the staff, or appoint somebody.
 
@@ -175,7 +177,7 @@ async def cut(
     table_size: int | None = None,
     rounds: int | None = None,
     advance: int = 1,
-    target: Target = USUAL,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """End this stage. The next round that you seat has only the best.
 
@@ -189,11 +191,11 @@ async def cut(
         How many go on from each table.
     """
     async with directing(target) as session:
-        body = present(cut=top, format=format, table_size=table_size, rounds=rounds, advance=advance)
+        body = without_none(cut=top, format=format, table_size=table_size, rounds=rounds, advance=advance)
         show_tournament(session, await session.call("POST", "/cut", body))
 
 
-async def finish(*, undo: Flag = False, target: Target = USUAL) -> None:
+async def finish(*, undo: Flag = False, target: Target = DEFAULT_TARGET) -> None:
     """Make the standings final.
 
     Parameters
@@ -211,7 +213,9 @@ async def finish(*, undo: Flag = False, target: Target = USUAL) -> None:
 
 
 async def record(
-    file: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None, *, target: Target = USUAL
+    file: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
+    *,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """Save the signed record, for `turnlog verify`.
 

@@ -18,7 +18,7 @@ Cell = str | int | float | None
 
 
 def show(lines: Iterable[str]) -> None:
-    """Survives a terminal that lacks somebody's alphabet, and ends quietly when `head` has had enough."""
+    """Print lines, escaping what the terminal cannot encode, and stopping quietly on a closed pipe."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from turnlog.domain.refusals import Malformed, NotFound
 from turnlog.domain.tournament.signups import name_key
-from turnlog.services.cli.tournament.naming import candidates, listed
+from turnlog.services.cli.tournament.name_matching import candidates, listed
 from turnlog.services.client import Json
 
 
-class Reading(NamedTuple):
+class ParsedResult(NamedTuple):
     table: Json
     places: dict[str, int]
     forfeits: list[str]
@@ -34,17 +34,19 @@ def typed_places(words: Sequence[str], names: Mapping[str, str]) -> list[tuple[s
     return placed
 
 
-def _readings(table: Json, places: Sequence[int], meant: Sequence[set[str]]) -> Iterator[Reading]:
+def _possible_results(
+    table: Json, places: Sequence[int], meant: Sequence[set[str]]
+) -> Iterator[ParsedResult]:
     """`meant` has who each typed name could be: first those with a place, then those who forfeit."""
     if all(each.intersection(table["entrants"]) for each in meant):
         for chosen in permutations(table["entrants"], len(meant)):
             if all(entrant in each for entrant, each in zip(chosen, meant, strict=True)):
                 by_entrant = dict(zip(chosen, places, strict=False))
-                yield Reading(table, by_entrant, sorted(chosen[len(places) :]))
+                yield ParsedResult(table, by_entrant, sorted(chosen[len(places) :]))
 
 
-def _is_whole(reading: Reading) -> bool:
-    return {*reading.places, *reading.forfeits, *reading.table["gone"]} >= {*reading.table["entrants"]}
+def _names_everyone(parsed: ParsedResult) -> bool:
+    return {*parsed.places, *parsed.forfeits, *parsed.table["gone"]} >= {*parsed.table["entrants"]}
 
 
 def _where(table: Json) -> str:
@@ -53,20 +55,20 @@ def _where(table: Json) -> str:
 
 def read_result(
     words: Sequence[str], forfeits: Sequence[str], tables: Sequence[Json], names: Mapping[str, str]
-) -> Reading:
+) -> ParsedResult:
     """The one table that the names fit. A beginning need only be clear among those who sat together."""
     placed = typed_places(words, names) if words or not forfeits else []
     meant = [set(candidates(typed, names)) for typed in (*(typed for typed, _ in placed), *forfeits)]
-    found: list[Reading] = []
+    found: list[ParsedResult] = []
     for table in tables:
-        for reading in _readings(table, [place for _, place in placed], meant):
-            if reading not in found:
-                found.append(reading)
+        for parsed in _possible_results(table, [place for _, place in placed], meant):
+            if parsed not in found:
+                found.append(parsed)
     if not found:
         near = [table for table in tables if meant[0].intersection(table["entrants"])][:3]
         hints = "".join(f" At {_where(table)}: {', '.join(table['names'])}." for table in near)
         raise NotFound(f"No table has those entrants, each named once.{hints}")
-    whole = [*filter(_is_whole, found)]
+    whole = [*filter(_names_everyone, found)]
     if len(places := dict.fromkeys(_where(each.table) for each in whole or found)) > 1:
         raise Malformed(f"That fits {listed(places)}. Say which with --round or --table.")
     table = (whole or found)[0].table

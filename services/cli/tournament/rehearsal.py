@@ -17,13 +17,13 @@ from turnlog.domain.text import counted
 from turnlog.domain.tournament.settings import MAX_ENTRANTS, Format
 from turnlog.services.cli.tournament.output import note, save, standings_lines
 from turnlog.services.cli.tournament.session import (
-    USUAL,
+    DEFAULT_TARGET,
     Flag,
     Server,
     Session,
     connected,
-    present,
     server_url,
+    without_none,
 )
 from turnlog.services.cli.tournament.settings import smallest_table
 from turnlog.services.client import Client, Json
@@ -49,7 +49,7 @@ def rehearse(
     max_rounds: int = 20,
     record: Path | None = None,
     throw_away: Flag = False,
-    server: Server = USUAL,
+    server: Server = DEFAULT_TARGET,
 ) -> None:
     """Play a whole tournament through with bots, and verify its record. Nothing in it is rated.
 
@@ -72,7 +72,7 @@ def rehearse(
     """
     if play == "online" and players > MAX_ONLINE:
         raise Malformed(f"An online rehearsal has {MAX_ONLINE} players at most. For more, use --play table.")
-    settings = present(
+    settings = without_none(
         name="Rehearsal",
         game=game,
         play=play,
@@ -84,12 +84,12 @@ def rehearse(
         rated=False,
         auto=True,
     )
-    with _venue(server.url, throw_away) as url:
+    with _rehearsal_server(server.url, throw_away) as url:
         asyncio.run(_rehearse(Server(url=url, json=server.json), settings, players, bots, record))
 
 
 @contextmanager
-def _venue(given: str | None, throw_away: bool) -> Iterator[str]:
+def _rehearsal_server(given: str | None, throw_away: bool) -> Iterator[str]:
     if not throw_away and (given or _is_running(server_url(None))):
         yield server_url(given)
         return

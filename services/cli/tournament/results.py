@@ -10,9 +10,16 @@ from turnlog.domain.refusals import Conflict, Malformed, NotFound
 from turnlog.domain.text import counted
 from turnlog.services.cli.tournament.entrants import Reason
 from turnlog.services.cli.tournament.output import placed
-from turnlog.services.cli.tournament.places import Reading, read_result
+from turnlog.services.cli.tournament.places import ParsedResult, read_result
 from turnlog.services.cli.tournament.rounds import Round
-from turnlog.services.cli.tournament.session import USUAL, Flag, Session, Target, directing, present
+from turnlog.services.cli.tournament.session import (
+    DEFAULT_TARGET,
+    Flag,
+    Session,
+    Target,
+    directing,
+    without_none,
+)
 from turnlog.services.client import Json
 
 Places = Annotated[str, Parameter(help="Everyone at the table, best first, with = between those who tie.")]
@@ -27,7 +34,7 @@ def _path(table: Json) -> str:
     return f"/rounds/{table['round']}/tables/{table['number']}"
 
 
-def _told(table: Json) -> str:
+def _result_line(table: Json) -> str:
     where = f"Round {table['round']}, table {table['number']}"
     if table["report"]:
         return f"{where}: {placed(table, table['report'])}. It counts once somebody else confirms it."
@@ -36,7 +43,7 @@ def _told(table: Json) -> str:
     return f"{where}: {placed(table, table['result'])}{' (provisional)' * table['result']['provisional']}"
 
 
-async def _read(
+async def _parse_result(
     session: Session,
     places: Sequence[str],
     forfeits: Sequence[str],
@@ -44,8 +51,8 @@ async def _read(
     table: int | None,
     *,
     any_round: bool,
-) -> Reading:
-    """Among the present round's tables and the earlier ones that are still open, or among all."""
+) -> ParsedResult:
+    """Find the table that the names fit: in this round or still open, or with `any_round` anywhere."""
     latest, tables = await session.playing_round(round), []
     for each in (await session.call("GET"))["seated_rounds"]:
         number = each["number"]
@@ -64,7 +71,7 @@ async def result(
     round: Round = None,
     table: Table = None,
     provisional: Flag = False,
-    target: Target = USUAL,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """Enter a table's result, such as: result Ada Bo=Cy Dee
 
@@ -74,30 +81,30 @@ async def result(
         Play goes on at this table, and the next round need not wait for it.
     """
     async with directing(target) as session:
-        reading = await _read(session, places, forfeit, round, table, any_round=False)
-        path = f"{_path(reading.table)}/result"
-        body = {"places": reading.places, "forfeits": reading.forfeits, "provisional": provisional}
-        if reading.table["status"] == "finished" and _differs(reading):
-            raise Conflict(f"{_told(reading.table)} is in already. `correct` changes it.")
+        parsed = await _parse_result(session, places, forfeit, round, table, any_round=False)
+        path = f"{_path(parsed.table)}/result"
+        body = {"places": parsed.places, "forfeits": parsed.forfeits, "provisional": provisional}
+        if parsed.table["status"] == "finished" and _differs(parsed):
+            raise Conflict(f"{_result_line(parsed.table)} is in already. `correct` changes it.")
         answer = await session.call("PUT", path, body)
-        tables = (await session.call("GET"))["seated_rounds"][reading.table["round"] - 1]
+        tables = (await session.call("GET"))["seated_rounds"][parsed.table["round"] - 1]
         left = f"{counted(tables['unfinished'], 'table')} to go." if tables["unfinished"] else "All are in."
-        session.answer(answer, [_told(answer["table"]), left])
+        session.answer(answer, [_result_line(answer["table"]), left])
 
 
-def _differs(reading: Reading) -> bool:
-    recorded = reading.table["result"]
+def _differs(parsed: ParsedResult) -> bool:
+    recorded = parsed.table["result"]
     played = {who: place for who, place in recorded["places"].items() if who not in recorded["forfeits"]}
-    return bool(played != reading.places)
+    return bool(played != parsed.places)
 
 
-def _as_typed(reading: Reading) -> Json:
+def _with_result(parsed: ParsedResult) -> Json:
     """The table with that result. Whoever has no place comes last, as a forfeit."""
-    absent = [entrant for entrant in reading.table["entrants"] if entrant not in reading.places]
-    places = dict.fromkeys(absent, len(reading.places) + 1) | reading.places
-    by_seat = {entrant: places[entrant] for entrant in reading.table["entrants"]}
+    absent = [entrant for entrant in parsed.table["entrants"] if entrant not in parsed.places]
+    places = dict.fromkeys(absent, len(parsed.places) + 1) | parsed.places
+    by_seat = {entrant: places[entrant] for entrant in parsed.table["entrants"]}
     result = {"places": by_seat, "forfeits": absent, "provisional": False}
-    return reading.table | {"report": None, "result": result}
+    return parsed.table | {"report": None, "result": result}
 
 
 async def correct(
@@ -108,7 +115,7 @@ async def correct(
     table: Table = None,
     discard_later_rounds: Flag = False,
     yes: Flag = False,
-    target: Target = USUAL,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """Change a result of any round. It first shows what would change, and asks.
 
@@ -120,18 +127,18 @@ async def correct(
         Do not ask.
     """
     async with directing(target) as session:
-        reading = await _read(session, places, forfeit, round, table, any_round=True)
-        path = f"{_path(reading.table)}/result"
-        body = present(places=reading.places, forfeits=reading.forfeits, reason=reason)
+        parsed = await _parse_result(session, places, forfeit, round, table, any_round=True)
+        path = f"{_path(parsed.table)}/result"
+        body = without_none(places=parsed.places, forfeits=parsed.forfeits, reason=reason)
         body["discard_later_rounds"] = discard_later_rounds
-        if reading.table["status"] == "finished" and not _differs(reading):
-            unchanged = {"preview": False, "table": reading.table, "changes": None}
-            return session.answer(unchanged, [_told(reading.table), "It stands like that already."])
+        if parsed.table["status"] == "finished" and not _differs(parsed):
+            unchanged = {"preview": False, "table": parsed.table, "changes": None}
+            return session.answer(unchanged, [_result_line(parsed.table), "It stands like that already."])
         if yes and reason is None:
             raise Malformed("A correction needs a --reason.")
         preview = await session.call("PUT", path, body, preview="true")
         # A preview answers with the table as it still is.
-        was, would_be = _told(reading.table), _told(_as_typed(reading))
+        was, would_be = _result_line(parsed.table), _result_line(_with_result(parsed))
         lines = [f"Was  {was}", f"New  {would_be}", *preview["changes"]["sentences"]]
         if not yes and (session.as_json or not sys.stdin.isatty()):
             return session.answer(
@@ -145,8 +152,8 @@ async def correct(
             body["reason"] = reason or _ask("The reason, for the record: ")
         answer = await session.call("PUT", path, body)
         now = answer["table"]
-        pending = now["match_id"] and not now["report"] and now["result"] == reading.table["result"]
-        done = "It is set in the match, and reaches the table shortly." if pending else _told(now)
+        pending = now["match_id"] and not now["report"] and now["result"] == parsed.table["result"]
+        done = "It is set in the match, and reaches the table shortly." if pending else _result_line(now)
         return session.answer(answer, [f"Done. {done}"])
 
 
@@ -157,20 +164,22 @@ def _ask(question: str) -> str:
         return ""
 
 
-async def confirm(table: int, *, round: Round = None, target: Target = USUAL) -> None:
+async def confirm(table: int, *, round: Round = None, target: Target = DEFAULT_TARGET) -> None:
     """Accept the result that a player reported for a table."""
     async with directing(target) as session:
         path = f"/rounds/{await session.playing_round(round)}/tables/{table}/confirm"
         answer = await session.call("POST", path)
-        session.answer(answer, [_told(answer)])
+        session.answer(answer, [_result_line(answer)])
 
 
-async def clear(table: int, *, round: Round = None, reason: Reason = None, target: Target = USUAL) -> None:
+async def clear(
+    table: int, *, round: Round = None, reason: Reason = None, target: Target = DEFAULT_TARGET
+) -> None:
     """Take back a table's report or result, such as one that went to the wrong table."""
     async with directing(target) as session:
         path = f"/rounds/{await session.playing_round(round)}/tables/{table}/result"
         answer = await session.call("DELETE", path, reason=reason)
-        session.answer(answer, [_told(answer)])
+        session.answer(answer, [_result_line(answer)])
 
 
 COMMANDS = (result, correct, confirm, clear)

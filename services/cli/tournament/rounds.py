@@ -9,8 +9,15 @@ from turnlog.domain.refusals import Conflict, Malformed
 from turnlog.services.cli.tournament.entrants import Reason
 from turnlog.services.cli.tournament.event import show_tournament
 from turnlog.services.cli.tournament.output import note, round_lines
-from turnlog.services.cli.tournament.session import USUAL, Flag, Session, Target, directing, present
-from turnlog.services.cli.tournament.settings import seconds_in
+from turnlog.services.cli.tournament.session import (
+    DEFAULT_TARGET,
+    Flag,
+    Session,
+    Target,
+    directing,
+    without_none,
+)
+from turnlog.services.cli.tournament.settings import parse_seconds
 from turnlog.services.client import Json
 
 Round = Annotated[int | None, Parameter(help="By default the round at hand.")]
@@ -21,14 +28,14 @@ def _show(session: Session, round: Json) -> None:
 
 
 async def _latest(session: Session, number: int | None) -> Json:
-    """The one that was asked for, or else the last that was seated, draft or not."""
+    """The given round, or else the last that was seated, draft or not."""
     if number is None and not (number := len((await session.call("GET"))["seated_rounds"])):
         raise Conflict("No round has been seated. `seat` drafts one.")
     round: Json = await session.call("GET", f"/rounds/{number}")
     return round
 
 
-async def seat(round: Round = None, *, afresh: Flag = False, target: Target = USUAL) -> None:
+async def seat(round: Round = None, *, afresh: Flag = False, target: Target = DEFAULT_TARGET) -> None:
     """Draft the next round, or show the draft that there is.
 
     Parameters
@@ -41,13 +48,13 @@ async def seat(round: Round = None, *, afresh: Flag = False, target: Target = US
         _show(session, await session.call("PUT", f"/rounds/{number}", afresh="true" if afresh else None))
 
 
-async def round_(round: Round = None, *, target: Target = USUAL) -> None:
+async def round_(round: Round = None, *, target: Target = DEFAULT_TARGET) -> None:
     """Show a round: who sits where, the results so far, and the clock."""
     async with directing(target) as session:
         _show(session, await _latest(session, round))
 
 
-async def swap(one: str, other: str, /, *, undo: Flag = False, target: Target = USUAL) -> None:
+async def swap(one: str, other: str, /, *, undo: Flag = False, target: Target = DEFAULT_TARGET) -> None:
     """Two entrants of the draft change places.
 
     Parameters
@@ -60,11 +67,11 @@ async def swap(one: str, other: str, /, *, undo: Flag = False, target: Target = 
         if len(pair) != 2:
             raise Malformed(f"Both names are {pair[0]['name']}'s. A swap takes two entrants.")
         version = draft["version"] if undo else None
-        body = present(entrants=[each["id"] for each in pair], expected_version=version)
+        body = without_none(entrants=[each["id"] for each in pair], expected_version=version)
         _show(session, await session.call("POST", f"/rounds/{draft['number']}/swap", body))
 
 
-async def publish(round: Round = None, *, target: Target = USUAL) -> None:
+async def publish(round: Round = None, *, target: Target = DEFAULT_TARGET) -> None:
     """Start the drafted round and its clock. Online, this opens its matches."""
     async with directing(target) as session:
         latest = await _latest(session, round)
@@ -75,20 +82,20 @@ async def publish(round: Round = None, *, target: Target = USUAL) -> None:
         _show(session, latest)
 
 
-async def unpublish(round: Round = None, *, target: Target = USUAL) -> None:
+async def unpublish(round: Round = None, *, target: Target = DEFAULT_TARGET) -> None:
     """Make the round a draft again, if play has not begun."""
     async with directing(target) as session:
         number = (await _latest(session, round))["number"]
         _show(session, await session.call("POST", f"/rounds/{number}/unpublish"))
 
 
-async def discard(round: int, *, reason: Reason = None, target: Target = USUAL) -> None:
+async def discard(round: int, *, reason: Reason = None, target: Target = DEFAULT_TARGET) -> None:
     """Throw away a round and all after it, with their results. A published one needs a reason."""
     async with directing(target) as session:
         show_tournament(session, await session.call("DELETE", f"/rounds/{round}", reason=reason))
 
 
-async def reseat(*tables: int, round: Round = None, target: Target = USUAL) -> None:
+async def reseat(*tables: int, round: Round = None, target: Target = DEFAULT_TARGET) -> None:
     """Seat unstarted tables again, with the byes and the latecomers.
 
     Parameters
@@ -101,7 +108,7 @@ async def reseat(*tables: int, round: Round = None, target: Target = USUAL) -> N
         _show(session, await session.call("POST", path, {"tables": tables or None}))
 
 
-async def restart(table: int, *, reason: str, target: Target = USUAL) -> None:
+async def restart(table: int, *, reason: str, target: Target = DEFAULT_TARGET) -> None:
     """Void an online table's match, and open a fresh one for the same seats."""
     async with directing(target) as session:
         path = f"/rounds/{await session.playing_round()}"
@@ -109,10 +116,10 @@ async def restart(table: int, *, reason: str, target: Target = USUAL) -> None:
         _show(session, await session.call("GET", path))
 
 
-def moment_meant(text: str, now: datetime) -> datetime:
+def parse_past_time(text: str, now: datetime) -> datetime:
     """A length of time ago, or the last time that this machine's clock showed a time of day."""
     if ":" not in text:
-        return now - timedelta(seconds=seconds_in(text))
+        return now - timedelta(seconds=parse_seconds(text))
     try:
         typed = time.fromisoformat(text if text.index(":") > 1 else f"0{text}")
     except ValueError:
@@ -125,7 +132,7 @@ def moment_meant(text: str, now: datetime) -> datetime:
     return moment
 
 
-async def pause(*, as_of: str | None = None, reason: Reason = None, target: Target = USUAL) -> None:
+async def pause(*, as_of: str | None = None, reason: Reason = None, target: Target = DEFAULT_TARGET) -> None:
     """Stop the round's clock and every table.
 
     Parameters
@@ -137,24 +144,26 @@ async def pause(*, as_of: str | None = None, reason: Reason = None, target: Targ
         since = None
         if as_of is not None:
             round = await session.call("GET", f"/rounds/{await session.playing_round()}")
-            since = moment_meant(as_of, datetime.fromisoformat(round["at"])).isoformat()
-        show_tournament(session, await session.call("POST", "/pause", present(as_of=since, reason=reason)))
+            since = parse_past_time(as_of, datetime.fromisoformat(round["at"])).isoformat()
+        show_tournament(
+            session, await session.call("POST", "/pause", without_none(as_of=since, reason=reason))
+        )
 
 
-async def resume(*, target: Target = USUAL) -> None:
+async def resume(*, target: Target = DEFAULT_TARGET) -> None:
     """Start every table again, with each clock as it was."""
     async with directing(target) as session:
         show_tournament(session, await session.call("POST", "/resume"))
 
 
-async def clock(left: str, /, *, round: Round = None, target: Target = USUAL) -> None:
+async def clock(left: str, /, *, round: Round = None, target: Target = DEFAULT_TARGET) -> None:
     """Set the time that is left in the round, such as 10m, or `off` for no clock."""
     async with directing(target) as session:
-        body = {"seconds_left": None if left == "off" else seconds_in(left)}
+        body = {"seconds_left": None if left == "off" else parse_seconds(left)}
         _show(session, await session.call("PUT", f"/rounds/{await session.playing_round(round)}/clock", body))
 
 
-async def call_time(*tables: int, round: Round = None, target: Target = USUAL) -> None:
+async def call_time(*tables: int, round: Round = None, target: Target = DEFAULT_TARGET) -> None:
     """Tables finish their current round of turns, and are then placed as they stand.
 
     Parameters

@@ -1,4 +1,4 @@
-"""One command's dealings with a server: which server, as whom, and about which tournament."""
+"""A command's connection: the server's URL, the token, and the current tournament."""
 
 import json
 import os
@@ -13,8 +13,8 @@ from cyclopts import Parameter
 
 from turnlog.domain.record.faults import printable
 from turnlog.domain.refusals import Conflict, Malformed, NotFound, Refusal, Unauthenticated, Unavailable
-from turnlog.services.cli.tournament.memory import Remembered, recall
-from turnlog.services.cli.tournament.naming import find
+from turnlog.services.cli.tournament.config import ServerConfig, load_config
+from turnlog.services.cli.tournament.name_matching import find
 from turnlog.services.cli.tournament.output import show
 from turnlog.services.client import Client, Json, Refused
 
@@ -45,11 +45,11 @@ class Target(Server):
     """Its id or its name. By default the current one."""
 
 
-USUAL = Target()
+DEFAULT_TARGET = Target()
 
 
 def server_url(given: str | None) -> str:
-    text = (given or recall().url or DEFAULT_URL).strip().rstrip("/")
+    text = (given or load_config().url or DEFAULT_URL).strip().rstrip("/")
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(text if "://" in text else f"http://{text}")
         plain = not (url.userinfo or url.query or url.fragment) and 0 < (url.port or 80) < 2**16
@@ -65,8 +65,8 @@ def given_token() -> str | None:
     return token or None
 
 
-def present(**fields: Any) -> Json:
-    """Those that were given."""
+def without_none(**fields: Any) -> Json:
+    """The fields whose value is not None."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -80,15 +80,15 @@ class Session:
         return f"/v1/tournaments/{self.tournament_id}"
 
     async def call(self, method: str, path: str = "", body: Any = None, **query: str | int | None) -> Any:
-        """A route of the tournament."""
-        return await self.client.request(method, self.path + path, body, **present(**query))
+        """Send a request to a route under the current tournament."""
+        return await self.client.request(method, self.path + path, body, **without_none(**query))
 
     async def every(self, path: str, field: str, **query: str | int | None) -> list[Json]:
         """All the pages of a list."""
         found: list[Json] = []
         cursor = None
         while True:
-            page = await self.client.request("GET", path, **present(limit=PAGE, cursor=cursor, **query))
+            page = await self.client.request("GET", path, **without_none(limit=PAGE, cursor=cursor, **query))
             found += page[field]
             if not (cursor := page["next"]):
                 return found
@@ -110,7 +110,7 @@ class Session:
         return find(typed, {each["id"]: each["name"] for each in mine})
 
     async def playing_round(self, number: int | None = None) -> int:
-        """The one that was asked for, or else the last that was published."""
+        """The given round number, or else that of the last published round."""
         if number is None and not (number := (await self.call("GET"))["current_round"]):
             raise Conflict("No round has been published. `seat` drafts one, and `publish` starts it.")
         return number
@@ -119,8 +119,8 @@ class Session:
         show(json.dumps(data, indent=2).splitlines() if self.as_json else lines)
 
 
-def _told(error: BaseException, url: str) -> BaseException:
-    """As a refusal that is safe to print, if it is the user's to mend."""
+def _as_refusal(error: BaseException, url: str) -> BaseException:
+    """The error as a refusal that is safe to print, if the user can fix it; else unchanged."""
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
     if isinstance(error, Refused) and error.slug == "unauthenticated":
@@ -141,12 +141,12 @@ def _told(error: BaseException, url: str) -> BaseException:
 @asynccontextmanager
 async def connected(server: Server) -> AsyncIterator[Session]:
     url = server_url(server.url)
-    token = given_token() or recall().servers.get(url, Remembered()).token
+    token = given_token() or load_config().servers.get(url, ServerConfig()).token
     try:
         async with Client(url, token, patience=PATIENCE_SECONDS) as client:
             yield Session(client, url, as_json=server.json)
     except Exception as error:
-        if (told := _told(error, url)) is error:
+        if (told := _as_refusal(error, url)) is error:
             raise
         raise told from None
 
@@ -154,7 +154,9 @@ async def connected(server: Server) -> AsyncIterator[Session]:
 @asynccontextmanager
 async def directing(target: Target) -> AsyncIterator[Session]:
     async with connected(target) as session:
-        if not (wanted := target.tournament or recall().servers.get(session.url, Remembered()).tournament):
+        if not (
+            wanted := target.tournament or load_config().servers.get(session.url, ServerConfig()).tournament
+        ):
             raise NotFound(
                 f"No tournament is current at {session.url}. `create` one, `use` one, or give --tournament."
             )

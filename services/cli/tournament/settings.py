@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from turnlog.domain.refusals import Malformed
 from turnlog.domain.tournament.settings import Format
-from turnlog.services.cli.tournament.session import present
+from turnlog.services.cli.tournament.session import without_none
 from turnlog.services.client import Json
 
 Many = Annotated[tuple[str, ...], Parameter(negative="", show_default=False)]
@@ -19,7 +19,7 @@ _UNITS = {"h": 3600, "m": 60, "min": 60, "s": 1}
 _PART = r"([0-9]{1,6}(?:\.[0-9]+)?)\s*(h|min|m|s)\s*"
 
 
-def seconds_in(text: str) -> float:
+def parse_seconds(text: str) -> float:
     """A bare number is refused, since minutes and seconds are both likely."""
     if text == "0":
         return 0
@@ -82,7 +82,7 @@ class Settings:
 
     def body(self) -> Json:
         """Only what was given."""
-        return present(
+        return without_none(
             game=self.game,
             play=self.play,
             format=self.format,
@@ -94,7 +94,7 @@ class Settings:
             tiebreaks=None if self.tiebreaks is None else self.tiebreaks.replace(",", " ").split(),
             check_in=self.check_in,
             max_entrants=self.max_entrants,
-            round_seconds=None if self.round_time is None else seconds_in(self.round_time),
+            round_seconds=None if self.round_time is None else parse_seconds(self.round_time),
             auto=self.auto,
         ) | dict(map(_setting, self.set))
 

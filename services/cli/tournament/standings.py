@@ -1,4 +1,4 @@
-"""Who stands where, and why."""
+"""Standings, their explanation, and the bracket."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from turnlog.domain.text import counted, ordinal
 from turnlog.services.cli.tournament.output import save, standings_lines
-from turnlog.services.cli.tournament.session import USUAL, Target, directing, present
+from turnlog.services.cli.tournament.session import DEFAULT_TARGET, Target, directing, without_none
 from turnlog.services.client import Json
 
 
@@ -18,7 +18,7 @@ async def standings(
     stage: int | None = None,
     csv: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
     separator: Literal["comma", "semicolon", "tab"] = "comma",
-    target: Target = USUAL,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """Show the standings, or save them for a spreadsheet.
 
@@ -33,7 +33,7 @@ async def standings(
         path = f"{session.path}/standings"
         if csv:
             sheet = await session.client.send(
-                "GET", f"{path}.csv", **present(stage=stage, separator=separator)
+                "GET", f"{path}.csv", **without_none(stage=stage, separator=separator)
             )
             save(sheet.content, csv)
             if str(csv) != "-":
@@ -54,7 +54,7 @@ def _heading(page: Json) -> str:
     return f"Standings after round {page['round']}" if page["round"] else "Standings before round 1"
 
 
-async def why(name: str, *, target: Target = USUAL) -> None:
+async def why(name: str, *, target: Target = DEFAULT_TARGET) -> None:
     """Explain an entrant's rank: the numbers, and the tiebreak that decided."""
     async with directing(target) as session:
         (entrant,) = await session.find_entrants([name])
@@ -80,7 +80,7 @@ def _bracket_lines(bracket: Json) -> Iterator[str]:
     yield from (f"Warning: {warning}" for warning in bracket["warnings"])
 
 
-async def bracket(*, stage: int | None = None, target: Target = USUAL) -> None:
+async def bracket(*, stage: int | None = None, target: Target = DEFAULT_TARGET) -> None:
     """Show an elimination's bracket, by default the latest."""
     async with directing(target) as session:
         found = await session.call("GET", "/bracket", stage=stage)

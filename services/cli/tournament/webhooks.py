@@ -8,7 +8,7 @@ from cyclopts import App, Parameter
 
 from turnlog.services.cli.tournament.account import read_secret
 from turnlog.services.cli.tournament.output import columns
-from turnlog.services.cli.tournament.session import USUAL, Session, Target, directing, present
+from turnlog.services.cli.tournament.session import DEFAULT_TARGET, Session, Target, directing, without_none
 from turnlog.services.cli.tournament.settings import Many
 from turnlog.services.client import Json
 
@@ -27,7 +27,7 @@ async def _show_all(session: Session) -> None:
 
 @app.default
 @app.command(name="list")
-async def list_webhooks(*, target: Target = USUAL) -> None:
+async def list_webhooks(*, target: Target = DEFAULT_TARGET) -> None:
     """List the webhooks, each with its last error."""
     async with directing(target) as session:
         await _show_all(session)
@@ -40,7 +40,7 @@ async def add(
     *,
     type: Many = (),
     after: int | None = None,
-    target: Target = USUAL,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
     """Add a webhook, and show its secret, this once.
 
@@ -55,12 +55,14 @@ async def add(
     """
     async with directing(target) as session:
         url = read_secret("The endpoint's URL: ") if endpoint == "-" else endpoint
-        added = await session.call("POST", "/webhooks", present(url=url, types=type or None, after=after))
+        added = await session.call(
+            "POST", "/webhooks", without_none(url=url, types=type or None, after=after)
+        )
         session.answer(added, [*_lines([added]), f"Its secret, which is not shown again: {added['secret']}"])
 
 
 @app.command
-async def remove(webhook: str, /, *, target: Target = USUAL) -> None:
+async def remove(webhook: str, /, *, target: Target = DEFAULT_TARGET) -> None:
     """Remove a webhook, by its id."""
     async with directing(target) as session:
         await session.call("DELETE", f"/webhooks/{quote(webhook, safe='')}")
@@ -68,7 +70,7 @@ async def remove(webhook: str, /, *, target: Target = USUAL) -> None:
 
 
 @app.command
-async def resume(webhook: str, /, *, target: Target = USUAL) -> None:
+async def resume(webhook: str, /, *, target: Target = DEFAULT_TARGET) -> None:
     """Try a parked or failing webhook now, by its id. It misses no event."""
     async with directing(target) as session:
         resumed = await session.call("POST", f"/webhooks/{quote(webhook, safe='')}/resume")

@@ -32,7 +32,7 @@ def run(capsys, monkeypatch):
     """In this process, which is quicker than `turnlog`."""
 
     def call(module, *arguments, exits=0):
-        monkeypatch.setattr(module, "print_anywhere", lambda: None)
+        monkeypatch.setattr(module, "configure_stdout", lambda: None)
         app = App(default_command=getattr(module, module.__name__.rpartition(".")[2]))
         with pytest.raises(SystemExit) as ended:
             app(list(map(str, arguments)))

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 import pytest
 
 from turnlog.domain.refusals import Malformed, NotFound
-from turnlog.services.cli.tournament.naming import find
+from turnlog.services.cli.tournament.name_matching import find
 from turnlog.services.cli.tournament.output import columns
 from turnlog.services.cli.tournament.places import read_result
-from turnlog.services.cli.tournament.rounds import moment_meant
-from turnlog.services.cli.tournament.settings import seconds_in
+from turnlog.services.cli.tournament.rounds import parse_past_time
+from turnlog.services.cli.tournament.settings import parse_seconds
 
 NAMES = {name: name for name in ("Ada Byron", "Adam Ant", "Bo", "Bob", "Zoë", "Zoe", "A=B", "Cy Ant")}
 
@@ -71,13 +71,13 @@ def test_two_who_met_twice_need_a_round():
 
 
 def test_times_are_read_as_people_say_them():
-    assert [seconds_in(text) for text in ("90s", "50 min", "1h30m", "1.5H")] == [90, 3000, 5400, 5400]
+    assert [parse_seconds(text) for text in ("90s", "50 min", "1h30m", "1.5H")] == [90, 3000, 5400, 5400]
     now = datetime(2030, 1, 15, 0, 10).astimezone()
-    assert [now - moment_meant(text, now) for text in ("7m", "0:03", "23:55")] == [
+    assert [now - parse_past_time(text, now) for text in ("7m", "0:03", "23:55")] == [
         timedelta(minutes=minutes) for minutes in (7, 7, 15)
     ]
     with pytest.raises(Malformed, match="still to come"):
-        moment_meant("00:20", now)
+        parse_past_time("00:20", now)
 
 
 def test_columns_line_up_under_wide_letters_and_hold_no_escape():

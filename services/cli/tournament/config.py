@@ -1,4 +1,4 @@
-"""What the command line remembers between runs: for each server, a token and the current tournament."""
+"""The command line's config file: for each server, a token and the current tournament."""
 
 import os
 from pathlib import Path
@@ -10,44 +10,44 @@ from turnlog.domain.refusals import Malformed, Unavailable
 from turnlog.infra.local.private_files import make_private_dir, write_private
 
 
-class Remembered(Struct, omit_defaults=True):
+class ServerConfig(Struct, omit_defaults=True):
     token: str | None = None
     tournament: str | None = None
     earlier_tokens: list[str] = []
     """A token may be all that makes somebody a director, so one that is replaced is never thrown away."""
 
 
-class Memory(Struct, omit_defaults=True):
+class Config(Struct, omit_defaults=True):
     url: str | None = None
-    servers: dict[str, Remembered] = {}
+    servers: dict[str, ServerConfig] = {}
     """By URL, so that a token goes to no server but its own."""
 
 
-def memory_file() -> Path:
+def config_file() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "turnlog" / "director.json"
 
 
-def recall() -> Memory:
-    file = memory_file()
+def load_config() -> Config:
+    file = config_file()
     try:
-        return msgspec.json.decode(file.read_bytes().decode("utf-8-sig"), type=Memory)
+        return msgspec.json.decode(file.read_bytes().decode("utf-8-sig"), type=Config)
     except FileNotFoundError:
-        return Memory()
+        return Config()
     except OSError as error:
         raise Unavailable(f"Cannot read {file}: {error.strerror}.") from None
     except (msgspec.DecodeError, UnicodeError):
         raise Malformed(f"{file} is damaged. It holds your tokens: mend it, or move it away.") from None
 
 
-def remember(url: str, *, token: str | None = None, tournament: str | None = None) -> None:
-    memory, file = recall(), memory_file()
-    kept = memory.servers.setdefault(url, Remembered())
+def update_config(url: str, *, token: str | None = None, tournament: str | None = None) -> None:
+    config, file = load_config(), config_file()
+    kept = config.servers.setdefault(url, ServerConfig())
     if token and kept.token and kept.token != token:
         kept.earlier_tokens.append(kept.token)
-    memory.url, kept.token, kept.tournament = url, token or kept.token, tournament or kept.tournament
+    config.url, kept.token, kept.tournament = url, token or kept.token, tournament or kept.tournament
     try:
         make_private_dir(file.parent)
-        write_private(file, msgspec.json.format(msgspec.json.encode(memory)) + b"\n")
+        write_private(file, msgspec.json.format(msgspec.json.encode(config)) + b"\n")
     except OSError as error:
         raise Unavailable(
             f"Cannot write {file}: {error.strerror}. Set XDG_CONFIG_HOME to a directory of your own."

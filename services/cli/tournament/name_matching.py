@@ -1,4 +1,4 @@
-"""Finds who or what a director means by what they typed."""
+"""Matches a typed name, or its beginning, to an entrant, a player or a tournament."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -11,7 +11,7 @@ _NAMED_AT_MOST = 8
 
 
 def _plain(name: str) -> str:
-    """As typed in a hurry: without capitals or accents."""
+    """The name without capitals or accents."""
     return "".join(
         each for each in unicodedata.normalize("NFD", name_key(name)) if not unicodedata.combining(each)
     )
@@ -24,7 +24,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def candidates(typed: str, names: Mapping[str, str]) -> list[str]:
-    """The ids that it can stand for. A whole name beats a beginning, of the name or of any later word."""
+    """The ids whose names match. A whole name beats a beginning, of the name or of any later word."""
     if typed in names:
         return [typed]
     key, plain = name_key(typed), _plain(typed)
