@@ -173,7 +173,7 @@ def _apply_round(state: Tournament, event: Event) -> bool:
                 Round(
                     number=number,
                     stage=stage,
-                    tables=_new_tables(tables, ()),
+                    tables=_new_tables(tables, (), state.version),
                     byes=byes,
                     field=field,
                     drawn=tables,
@@ -191,20 +191,20 @@ def _apply_round(state: Tournament, event: Event) -> bool:
         case ev.RoundUnpublished(number):
             round = state.rounds[number - 1]
             round.published_at, round.ends_at, round.outdated = None, None, True
-            round.tables = _new_tables((table.seated for table in round.tables.values()), ())
+            round.tables = _new_tables((table.seated for table in round.tables.values()), (), state.version)
         case ev.RoundsDiscarded(number):
             del state.rounds[number - 1 :]
         case ev.TablesReseated(number, closed, tables, matches, byes):
             round = state.rounds[number - 1]
             for table in closed:
                 del round.tables[table]
-            round.tables = dict(sorted((round.tables | _new_tables(tables, matches)).items()))
+            round.tables = dict(sorted((round.tables | _new_tables(tables, matches, state.version)).items()))
             round.byes, round.version = byes, state.version
             round.last_table = max([round.last_table, *round.tables])
         case ev.TablesRestarted(number, restarted, matches):
             round = state.rounds[number - 1]
             old = [round.tables[table] for table in restarted]
-            round.tables |= _new_tables((table.seated for table in old), matches)
+            round.tables |= _new_tables((table.seated for table in old), matches, state.version)
         case ev.ClockSet(number, ends_at):
             round = state.rounds[number - 1]
             round.ends_at, round.clock_set_at = ends_at, state.at
@@ -221,6 +221,7 @@ def _apply_result(state: Tournament, event: Event) -> bool:
         return False
     round = state.rounds[event.round - 1]
     table = round.tables[event.table]
+    _change(round, table.number, version=state.version)
     if isinstance(event, ev.ResultReported):
         earlier, reporter = table.report, state.by_player[event.reporter]
         contested = earlier is not None and (earlier.contested or earlier.reporter != reporter)
@@ -240,13 +241,14 @@ def _change(round: Round, table: int, **changes: Any) -> None:
     round.tables[table] = replace(round.tables[table], **changes)
 
 
-def _new_tables(tables: Iterable[ev.Seated], matches: tuple[str, ...]) -> dict[int, Table]:
+def _new_tables(tables: Iterable[ev.Seated], matches: tuple[str, ...], version: int) -> dict[int, Table]:
     return {
         seated.number: Table(
             number=seated.number,
             entrants=seated.entrants,
             slot=seated.slot,
             match_id=matches[index] if matches else None,
+            version=version,
         )
         for index, seated in enumerate(tables)
     }
@@ -254,6 +256,7 @@ def _new_tables(tables: Iterable[ev.Seated], matches: tuple[str, ...]) -> dict[i
 
 def _swap(round: Round, exchange: dict[str, str], version: int) -> None:
     for table in [table for table in round.tables.values() if not exchange.keys().isdisjoint(table.entrants)]:
-        _change(round, table.number, entrants=tuple(exchange.get(each, each) for each in table.entrants))
+        seated = tuple(exchange.get(each, each) for each in table.entrants)
+        _change(round, table.number, entrants=seated, version=version)
     round.byes = tuple(exchange.get(each, each) for each in round.byes)
     round.last_swap, round.version = frozenset(exchange), version

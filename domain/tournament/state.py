@@ -76,6 +76,8 @@ class Table(Struct, frozen=True, kw_only=True):
     corrections: int = 0
     report: Report | None = None
     time_called: bool = False
+    version: int = 0
+    """The event that last changed its seats, its result or its report."""
 
     @property
     def seated(self) -> Seated:

@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 from turnlog.domain.refusals import Malformed, Refusal
 from turnlog.domain.tournament import commands as cmd
+from turnlog.domain.tournament.clashes import TableCommand, require_table_version
 from turnlog.domain.tournament.effects import Effects, effects
 from turnlog.domain.tournament.events import Result
 from turnlog.domain.tournament.results import proposed_result
 from turnlog.domain.tournament.roles import require_director
 from turnlog.domain.tournament.state import Tournament
 from turnlog.services.commands.arbitration import ArbitrationCommands
-from turnlog.services.commands.tournaments import TournamentCommands, WithTexts, with_reason
+from turnlog.services.commands.tournaments import Instruction, TournamentCommands, WithTexts, with_reason
 from turnlog.services.runtime.calculations import Calculator
+from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.matches import Ruling
@@ -22,6 +24,17 @@ class EnteredResult(NamedTuple):
     state: Tournament
     effects: Effects | None
     """For a preview and for a correction."""
+
+
+def _at_version(explained: WithTexts, expected: int | None) -> Instruction:
+    """Checks the version on the state that the command is decided on, so nothing can come between."""
+
+    async def checked(state: Tournament) -> WithTexts:
+        assert isinstance(explained.command, TableCommand)
+        require_table_version(state, explained.command, expected)
+        return explained
+
+    return checked
 
 
 class ResultCommands:
@@ -35,6 +48,19 @@ class ResultCommands:
     ) -> None:
         self._commands, self._tournaments, self._matches = commands, tournaments, matches
         self._arbitration, self._calculator = arbitration, calculator
+
+    async def execute(
+        self,
+        tournament_id: str,
+        by: str,
+        command: TableCommand,
+        expected_version: int | None,
+        key: IdempotencyKey | None,
+        reason: str | None = None,
+    ) -> Tournament:
+        """Report, confirm or take back a result."""
+        checked = _at_version(with_reason(tournament_id, by, command, reason), expected_version)
+        return await self._commands.execute_and_wait(tournament_id, by, checked, key)
 
     async def enter(
         self,
@@ -52,6 +78,8 @@ class ResultCommands:
         command, texts = with_reason(state.id, by, entry, new.reason)
         assert isinstance(command, cmd.RecordResult)
         try:
+            if state.role_of(by):
+                require_table_version(state, command, new.expected_version)
             table, result = proposed_result(state, by, command)
         except Refusal as refusal:
             raise await self._tournaments.with_names(state.id, refusal) from None
@@ -63,9 +91,8 @@ class ResultCommands:
         if preview:
             return EnteredResult(state, shown)
         if table.match_id is None or new.provisional:
-            return EnteredResult(
-                await self._commands.execute_and_wait(state.id, by, WithTexts(command, texts)), shown
-            )
+            checked = _at_version(WithTexts(command, texts), new.expected_version)
+            return EnteredResult(await self._commands.execute_and_wait(state.id, by, checked), shown)
         await self._rule(state, table.match_id, by, result, new)
         if new.discard_later_rounds:
             await self._commands.execute_and_wait(

@@ -7,23 +7,38 @@ from litestar.params import Parameter
 from msgspec import Meta, Struct
 
 from turnlog.domain.tournament import commands as cmd
+from turnlog.domain.tournament.clashes import TableCommand
 from turnlog.services.http.paging import VersionParameter
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.http.tournaments.requests import TABLE, execute
+from turnlog.services.http.tournaments.requests import TABLE, after, sender_of
 from turnlog.services.queries.views.results import ResultAnswer
 from turnlog.services.queries.views.rounds import TableView
-from turnlog.services.schemas.results import Forfeits, NewResult, Places
+from turnlog.services.schemas.results import Forfeits, NewResult, Places, TableVersion
 
 
 class NewReport(Struct, frozen=True, forbid_unknown_fields=True):
     places: Places
     forfeits: Forfeits = ()
+    expected_version: TableVersion | None = None
 
 
 class Confirmation(Struct, frozen=True, forbid_unknown_fields=True):
     places: Annotated[Places | None, Meta(description="As you saw them, in case the report has changed.")] = (
         None
     )
+    expected_version: TableVersion | None = None
+
+
+async def _execute(
+    request: HttpRequest,
+    tournament_id: str,
+    command: TableCommand,
+    expected_version: int | None,
+    reason: str | None = None,
+) -> TableView:
+    by, key = await sender_of(request)
+    state = await request.commands.results.execute(tournament_id, by, command, expected_version, key, reason)
+    return await request.queries.tournaments.table(await after(request, state), command.round, command.table)
 
 
 @get(TABLE)
@@ -65,10 +80,11 @@ async def clear_result(
     round_number: int,
     table_number: int,
     reason: Annotated[str | None, Parameter(description="A final result needs one.")] = None,
+    expected_version: Annotated[int | None, Parameter(description="The table's `version`.")] = None,
 ) -> TableView:
     """Take back a report, a provisional result, or a result of this round that went to the wrong table."""
-    seen, _ = await execute(request, tournament_id, cmd.ClearResult(round_number, table_number), reason)
-    return await request.queries.tournaments.table(seen, round_number, table_number)
+    command = cmd.ClearResult(round_number, table_number)
+    return await _execute(request, tournament_id, command, expected_version, reason)
 
 
 @post(f"{TABLE}/report", status_code=200)
@@ -77,8 +93,7 @@ async def report_result(
 ) -> TableView:
     """Report the result of your own table. It counts once another confirms it, or reports the same."""
     command = cmd.ReportResult(round_number, table_number, data.places, data.forfeits)
-    seen, _ = await execute(request, tournament_id, command)
-    return await request.queries.tournaments.table(seen, round_number, table_number)
+    return await _execute(request, tournament_id, command, data.expected_version)
 
 
 @post(f"{TABLE}/confirm", status_code=200)
@@ -91,8 +106,7 @@ async def confirm_result(
 ) -> TableView:
     """Confirm somebody else's report, as another player at the table or as staff."""
     command = cmd.ConfirmResult(round_number, table_number, data.places if data else None)
-    seen, _ = await execute(request, tournament_id, command)
-    return await request.queries.tournaments.table(seen, round_number, table_number)
+    return await _execute(request, tournament_id, command, data.expected_version if data else None)
 
 
 HANDLERS = (show_table, enter_result, clear_result, report_result, confirm_result)

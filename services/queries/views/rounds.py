@@ -31,6 +31,9 @@ class ReportView(Struct, frozen=True):
 class TableView(Struct, frozen=True, kw_only=True):
     round: int
     number: int
+    version: Annotated[
+        int, Meta(description="It changes with the result or report: what `expected_version` takes.")
+    ]
     entrants: tuple[str, ...]
     names: list[str]
     gone: Annotated[
@@ -82,6 +85,7 @@ def table_view(state: Tournament, round: Round, table: Table, names: Names, now:
     return TableView(
         round=round.number,
         number=table.number,
+        version=table.version,
         entrants=table.entrants,
         names=[names[entrant] for entrant in table.entrants],
         gone={each: state.entrants[each].status for each in table.entrants if state.entrants[each].out},
