@@ -1,5 +1,6 @@
 // What every page does.
 import { find } from "./dom.js";
+import { startOutbox } from "./outbox/tray.js";
 import { localiseTimes } from "./times.js";
 
 find("#theme")?.addEventListener("click", () => {
@@ -10,3 +11,4 @@ find("#theme")?.addEventListener("click", () => {
 });
 
 localiseTimes(document);
+startOutbox();

@@ -1,0 +1,80 @@
+// Shows, on every page, what the outbox holds: what is waiting, and what was refused.
+import { fill, find, h } from "../dom.js";
+import { session } from "../page-data.js";
+import { inPlainWords } from "../refusals.js";
+import { ask, button, toast } from "../ui.js";
+import { outbox } from "./index.js";
+
+/** An entry that is answered within this time never shows, so the page does not jump at each move. */
+const GRACE_MS = 1200;
+
+/** @type {Set<string>} The keys of those that have shown as waiting. */
+const shown = new Set();
+/** @type {number | undefined} */
+let timer;
+
+/** @param {OutboxEntry} entry */
+async function discard({ slot, title, typed, state }) {
+  const warning = `${title}: ${typed}. It is not sent again, but it may have arrived already.`;
+  if (state !== "waiting" || (await ask("Discard it?", h("p", {}, warning), { confirm: "Discard", danger: true })))
+    outbox.discard(slot);
+}
+
+/** @param {OutboxEntry} entry */
+const compare = async (entry) => (await import("../tournaments/clash.js")).settle(entry);
+
+const signInLink = () =>
+  h("a", { href: `/sign-in?next=${encodeURIComponent(location.pathname + location.search)}` }, "Sign in");
+
+/** @param {OutboxEntry} entry @returns {Child} */
+function status({ state, refusal }) {
+  if (state === "signed-out") return ["Not sent: you were signed out. ", signInLink(), " again, and it is sent."];
+  if (refusal) return `Not saved. ${inPlainWords(refusal.detail)}`;
+  return outbox.isVolatile() ? "Not sent yet. Keep this page open." : "Not sent yet. It is kept on this device.";
+}
+
+/** @param {OutboxEntry} entry */
+function line(entry) {
+  const clash = entry.kind === "result" && entry.refusal?.slug === "stale-version";
+  const elsewhere = entry.page !== location.pathname;
+  return h(
+    "li",
+    { "data-state": entry.state },
+    h("span", {}, h("strong", {}, `${entry.title}: `), `${entry.typed}. `, status(entry)),
+    clash && button("Compare", () => compare(entry), { class: "small primary" }),
+    !clash && elsewhere && h("a", { class: "button small", href: entry.page }, "Open"),
+    button("Discard", () => discard(entry), { class: "small" }),
+  );
+}
+
+function draw() {
+  const tray = find("#outbox");
+  const all = outbox.entries();
+  const due = all.filter(({ state, at }) => state !== "waiting" || Math.abs(Date.now() - at) >= GRACE_MS);
+  clearTimeout(timer);
+  if (due.length < all.length) timer = setTimeout(draw, GRACE_MS / 4);
+  const orphans = !session.player && outbox.countOfOthers() > 0;
+  if (!tray) return;
+  for (const { key } of due) shown.add(key);
+  due.sort((a, b) => Number(a.state === "waiting") - Number(b.state === "waiting"));
+  tray.hidden = !due.length && !orphans;
+  fill(
+    tray,
+    orphans && h("p", {}, "Something entered on this device is not sent yet. ", signInLink(), " as before to send it."),
+    due.length > 2 && h("p", {}, h("strong", {}, `${due.length} are not saved yet.`)),
+    h("ul", { class: "listing" }, due.map(line)),
+  );
+}
+
+export function startOutbox() {
+  outbox.listen(({ type, entry }) => {
+    if (type === "stored" && shown.delete(entry.key)) toast(`Now sent. ${entry.title}: ${entry.typed}.`);
+    draw();
+  });
+  addEventListener("storage", outbox.storageChanged);
+  addEventListener("beforeunload", (event) => outbox.isVolatile() && event.preventDefault());
+  // A tab that was sending may have been closed.
+  document.addEventListener("visibilitychange", () => document.hidden || outbox.resume());
+  outbox.resume();
+  draw();
+}
