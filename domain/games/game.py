@@ -119,6 +119,17 @@ class Game(Rules[S], Protocol[S]):
         title = event.type.replace("-", " ").capitalize()
         return f"{title}: {', '.join(fields)}." if fields else f"{title}."
 
+    def describe_action(self, action: Action, names: Sequence[str]) -> str:
+        """An action as a phrase, such as "buy a Defense token". By default its type and fields."""
+        fields = msgspec.to_builtins(action)
+        kind = fields.pop("type").replace("-", " ").replace("_", " ")
+        details = [f"{name.replace('_', ' ')} {value}" for name, value in fields.items() if value is not None]
+        return f"{kind}: {', '.join(details)}" if details else str(kind)
+
+    def read_option_file(self, name: str, data: bytes) -> Any:
+        """The JSON value of an option that a form takes as a file. Raises `Malformed` for a bad file."""
+        raise Malformed(f"{self.name} takes no file.")
+
     def rule(self, event: Event) -> str:
         """The rule that brought an event about, for an arbiter. By default the event's docstring."""
         return cleandoc(type(event).__doc__ or f"See the rules of {self.name}.").replace("\n", " ")

@@ -8,6 +8,8 @@ import msgspec
 from litestar import Router, get
 from litestar.response import Redirect
 
+from turnlog.domain.games.game import AnyGame
+from turnlog.domain.games.registry import read_action
 from turnlog.services.http.paging import VersionParameter
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.dossiers import DisputeView
@@ -48,23 +50,8 @@ async def disputes_page(request: HttpRequest, tournament_id: str | None = None) 
     )
 
 
-def _square(row: int, col: int) -> str:
-    return f"{chr(ord('a') + col)}{row + 1}"
-
-
-def _in_words(game: str, action: Any) -> str:
-    """Any game's action, field by field. Bump it Up!'s squares are named as its board labels them."""
-    fields = dict(msgspec.to_builtins(action))
-    if game == "bump-it-up" and "row" in fields:
-        fields = {"square": _square(fields.pop("row"), fields.pop("col"))} | fields
-    elif game == "bump-it-up" and "card_row" in fields:
-        row, col = 2 * fields.pop("card_row"), 2 * fields.pop("card_col")
-        fields = {"card": f"{_square(row, col)} to {_square(row + 1, col + 1)}"} | fields
-    kind = str(fields.pop("type", "")).replace("-", " ").replace("_", " ")
-    details = ", ".join(
-        f"{name.replace('_', ' ')} {value}" for name, value in fields.items() if value is not None
-    )
-    return f"{kind}: {details}" if details else kind
+def _in_words(game: AnyGame, names: list[str], action: Any) -> str:
+    return game.describe_action(read_action(game, msgspec.to_builtins(action)), names)
 
 
 @get("/matches/{match_id:str}/arbitrate")
@@ -77,7 +64,8 @@ async def dossier_page(request: HttpRequest, match_id: str, at: VersionParameter
     dossier, nearby, game, now = await dossiers.page(match_id, at, caller)
     first, last = dossier.steps[0].event.version, dossier.after.version
     table, shown = dossier.now.table, dossier.now
-    names = [*shown.names, *[None] * (shown.seats - len(shown.names))]
+    seated = [*shown.names, *[None] * (shown.seats - len(shown.names))]
+    names = [name or f"Seat {seat}" for seat, name in enumerate(seated)]
     return await page(
         request,
         "arbitration/dossier.html",
@@ -86,11 +74,11 @@ async def dossier_page(request: HttpRequest, match_id: str, at: VersionParameter
         first=first,
         last=last,
         now=now,
-        names=[name or f"Seat {seat}" for seat, name in enumerate(names)],
+        names=names,
         nearby=nearby,
         tournament=await _tournament(request, table.tournament_id) if table else None,
         game=game.name,
-        in_words=partial(_in_words, game.id),
+        in_words=partial(_in_words, game, names),
         data={"before": dossier.before, "after": dossier.after, "version": shown.version},
     )
 

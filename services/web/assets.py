@@ -11,11 +11,19 @@ from typing import NamedTuple
 
 from litestar import Response, get
 
+from turnlog.domain.games.registry import games
+from turnlog.domain.games.web_folder import web_folder
 from turnlog.domain.refusals import NotFound
 from turnlog.services.http.requests import HttpRequest
 
 _FOLDER = Path(__file__).parent / "static"
-_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".webp": "image/webp",
+}
 
 
 class _Assets(NamedTuple):
@@ -25,8 +33,14 @@ class _Assets(NamedTuple):
 
 @cache
 def _assets() -> _Assets:
-    paths = sorted(path for path in _FOLDER.rglob("*") if path.suffix in _MEDIA_TYPES)
-    files = {path.relative_to(_FOLDER).as_posix(): path.read_bytes() for path in paths}
+    folders = {"": _FOLDER} | {f"games/{game.id}/": web_folder(game) for game in games()}
+    files = {
+        prefix + path.relative_to(folder).as_posix(): path.read_bytes()
+        for prefix, folder in folders.items()
+        if folder
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in _MEDIA_TYPES
+    }
     return _Assets(hashlib.sha256(repr(files).encode()).hexdigest()[:12], files)
 
 
@@ -36,7 +50,7 @@ def _compressed(name: str) -> bytes:
 
 
 def asset(name: str) -> str:
-    """The address of a file under `static/`."""
+    """The address of a file under `static/`, or in a game's `web/` as `games/ID/NAME`."""
     return f"/static/{_assets().digest}/{name}"
 
 

@@ -1,6 +1,8 @@
 """Turns a template into a page, with the headers that every page has."""
 
-from functools import partial
+from base64 import b64encode
+from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +16,17 @@ from turnlog.domain.text import ordinal
 from turnlog.services.http.requests import COOKIE, HttpRequest, csrf_token
 from turnlog.services.runtime.players import Player
 from turnlog.services.web.assets import asset
+from turnlog.services.web.games import boards, default_options, presentation
 from turnlog.services.web.qr import public_address, qr_code
 
 Page = Response[str]
 
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    "default-src 'none'; script-src 'self' '{import_map}'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
 )
 _HEADERS = {
-    "content-security-policy": _POLICY,
     "cache-control": "no-store",
     "referrer-policy": "same-origin",
     "x-frame-options": "DENY",
@@ -36,6 +39,19 @@ def _json_block(value: Any) -> Markup:
     return Markup(msgspec.json.encode(value).decode().replace("<", "\\u003c"))
 
 
+@cache
+def _import_map() -> Markup:
+    """Lets a board in any package import the site's modules by one name."""
+    return _json_block({"imports": {"turnlog/board": asset("js/boards/kit.js")}})
+
+
+@cache
+def _headers() -> dict[str, str]:
+    """An import map can only be inline, so the policy allows it by its hash."""
+    digest = b64encode(sha256(_import_map().encode()).digest()).decode()
+    return _HEADERS | {"content-security-policy": _POLICY.format(import_map=f"sha256-{digest}")}
+
+
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -45,6 +61,9 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals.update(
     asset=asset, games=games, game_names=lambda: {game.id: game.name for game in games()}
+)
+TEMPLATES.globals.update(
+    boards=boards, default_options=default_options, presentation=presentation, import_map=_import_map
 )
 TEMPLATES.filters.update(json_block=_json_block, ordinal=ordinal)
 
@@ -68,7 +87,7 @@ def render(
         "data": None,
     }
     html = TEMPLATES.get_template(template).render(shared | context)
-    return Response(html, status_code=status, media_type="text/html", headers=_HEADERS)
+    return Response(html, status_code=status, media_type="text/html", headers=_headers())
 
 
 async def page(request: HttpRequest, template: str, **context: Any) -> Page:

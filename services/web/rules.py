@@ -1,17 +1,17 @@
 """Each game's rules, from the `rules.md` that lies beside its code."""
 
-import inspect
 from functools import cache
-from pathlib import Path
 
 from litestar import get
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from turnlog.domain.games.figures import figures
 from turnlog.domain.games.registry import find_game, games
+from turnlog.domain.games.web_folder import rules_file
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.leaderboards import known_game
-from turnlog.services.web.figures import figures
+from turnlog.services.web.games import presentation
 from turnlog.services.web.rendering import Page, page
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -23,9 +23,8 @@ _BADGES = {
 
 
 @cache
-def _rules_html(game_id: str) -> Markup | None:
-    source = Path(inspect.getfile(type(find_game(game_id)))).with_name("rules.md")
-    if not source.is_file():
+def rules_html(game_id: str) -> Markup | None:
+    if (source := rules_file(find_game(game_id))) is None:
         return None
     html: str = MARKDOWN.render(source.read_text(encoding="utf-8"))
     for plain, badge in _BADGES.items():
@@ -36,5 +35,5 @@ def _rules_html(game_id: str) -> Markup | None:
 @get(["/rules", "/rules/{game:str}"])
 async def rules_page(request: HttpRequest, game: str | None = None) -> Page:
     shown = find_game(known_game(game)) if game else games()[0]
-    data = {"figures": figures(shown.id)}
-    return await page(request, "rules.html", game=shown, rules=_rules_html(shown.id), data=data)
+    data = {"figures": figures(shown, presentation(shown.id).examples)}
+    return await page(request, "rules.html", game=shown, rules=rules_html(shown.id), data=data)

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
+import { register } from "node:module";
 import { test } from "node:test";
-import { squareName } from "../../services/web/static/js/boards/bump-it-up/art.js";
-import { changedSquares } from "../../services/web/static/js/boards/bump-it-up/board.js";
-import { nearest } from "../../services/web/static/js/boards/bump-it-up/moves.js";
-import { movesIn } from "../../services/web/static/js/boards/shape-up/board.js";
-import { layOut } from "../../services/web/static/js/boards/shape-up/track.js";
 import { ticks } from "../../services/web/static/js/chart.js";
+
+register("./import-map.js", import.meta.url);
+const { squareName } = await import("../../domain/games/bump_it_up/web/art.js");
+const { changedSquares } = await import("../../domain/games/bump_it_up/web/board.js");
+const { nearest } = await import("../../domain/games/bump_it_up/web/moves.js");
+const { movesIn } = await import("../../domain/games/shape_up/web/board.js");
+const { layOut } = await import("../../domain/games/shape_up/web/track.js");
 
 test("a push highlights every square that it changes, and a rotation its whole card", () => {
   const names = (type, data) => changedSquares({ type, data }).map(squareName).join(" ");

@@ -11,7 +11,8 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "pig"
 
 def import_pig(folder=EXAMPLE, name="example_pig"):
     """The game's module, without registering the game."""
-    spec = spec_from_file_location(name, folder / "turnlog_pig.py")
+    (source,) = [*folder.glob("turnlog_pig.py"), *folder.glob("turnlog_pig/__init__.py")]
+    spec = spec_from_file_location(name, source)
     module = sys.modules[name] = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module

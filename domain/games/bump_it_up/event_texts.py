@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog.domain.chain import Event
+from turnlog.domain.games.bump_it_up.actions import Move, Rotate, Spawn
 from turnlog.domain.games.bump_it_up.events import (
     CardRotated,
     CardsLaid,
@@ -16,7 +17,8 @@ from turnlog.domain.games.bump_it_up.events import (
     TimeCalled,
     TurnStarted,
 )
-from turnlog.domain.games.bump_it_up.grid import corners
+from turnlog.domain.games.bump_it_up.grid import Square, corners
+from turnlog.domain.games.game import Action
 from turnlog.domain.text import listed
 
 _PLACES = ("first", "second", "third", "fourth")
@@ -39,8 +41,7 @@ def describe(event: Event, names: Sequence[str]) -> str:
             pushed = [f"{_die(shift, event.seat, names)} {_arrival(shift)}" for shift in event.pushed]
             return f"{moved}, pushing {listed(pushed)}."
         case CardRotated():
-            squares = corners(event.card_row, event.card_col)
-            card = f"the card {squares[0].name}–{squares[2].name}"
+            card = _card(event.card_row, event.card_col)
             return f"{names[event.seat]} turns {card} {event.direction}{_CARRYING[len(event.carried)]}."
         case DieSpawned():
             return f"{names[event.seat]} puts a die on {event.square.name}."
@@ -58,6 +59,22 @@ def describe(event: Event, names: Sequence[str]) -> str:
         case GameEnded():
             return _ending(event, names)
     raise TypeError(f"{event.type} is not an event of Bump it Up!")
+
+
+def describe_action(action: Action, names: Sequence[str]) -> str:
+    match action:
+        case Spawn(row, col):
+            return f"put a die on {Square(row, col).name}"
+        case Move(row, col, direction):
+            return f"move the die on {Square(row, col).name} {direction}"
+        case Rotate(card_row, card_col, direction):
+            return f"turn {_card(card_row, card_col)} {direction}"
+    raise TypeError(f"{action} is not an action of Bump it Up!")
+
+
+def _card(row: int, col: int) -> str:
+    squares = corners(row, col)
+    return f"the card {squares[0].name}–{squares[2].name}"
 
 
 def _die(shift: Shift, mover: int, names: Sequence[str]) -> str:

@@ -26,6 +26,7 @@ class BumpItUp(Game[State]):
     setup = staticmethod(setup.setup)
     call_time = staticmethod(turns.call_time)
     evolve = staticmethod(evolve)
+    describe_action = staticmethod(event_texts.describe_action)
     view = staticmethod(position.view)
     from_position = staticmethod(position.from_position)
     violations = staticmethod(position.violations)

@@ -7,7 +7,7 @@ def test_conforms(check):
 
 from collections.abc import Callable
 
-from turnlog.domain.games.conformance import endings, play, presentation
+from turnlog.domain.games.conformance import endings, play, presentation, site
 from turnlog.domain.games.game import AnyGame
 
 CHECKS: tuple[Callable[[AnyGame], None], ...] = (
@@ -25,4 +25,6 @@ CHECKS: tuple[Callable[[AnyGame], None], ...] = (
     presentation.a_position_reads_back,
     presentation.options_are_stable_and_hold_no_floats,
     presentation.bad_options_and_positions_are_malformed,
+    site.the_web_folder_fits_the_rules,
+    site.each_legal_action_has_words_of_its_own,
 )

@@ -1,8 +1,13 @@
 """Version 1 of Shape Up, as a `Game`."""
 
+from typing import Any
+
 from turnlog.domain.chain import Event
 from turnlog.domain.games.game import Game
+from turnlog.domain.games.shape_up.action_texts import describe_action
 from turnlog.domain.games.shape_up.actions import ACTIONS
+from turnlog.domain.games.shape_up.board import board_json
+from turnlog.domain.games.shape_up.board_file import read_board
 from turnlog.domain.games.shape_up.decide import decide, setup, withdraw
 from turnlog.domain.games.shape_up.drawing import draw
 from turnlog.domain.games.shape_up.evaluation import evaluate
@@ -39,10 +44,14 @@ class ShapeUp(Game[State]):
     view = staticmethod(view)
     from_position = staticmethod(from_position)
     describe = staticmethod(describe)
+    describe_action = staticmethod(describe_action)
     rule = staticmethod(rule)
     draw = staticmethod(draw)
     evaluate = staticmethod(evaluate)
     violations = staticmethod(violations)
+
+    def read_option_file(self, name: str, data: bytes) -> Any:
+        return board_json(read_board(data))
 
     def call_time(self, state: State) -> list[Event]:
         return [TimeCalled(max(1, state.round))]

@@ -266,8 +266,12 @@ def test_an_entrant_takes_the_reserved_seat_and_a_stranger_is_offered_none(serve
     assert second.match(match)["players"] == [None, second.id]
 
 
-def test_a_game_without_a_renderer_is_played_by_buttons_and_replayed(start_server, new_page, tmp_path):
-    server = start_server(env=install_pig(tmp_path))
+def test_a_game_without_a_renderer_is_played_by_buttons_and_replayed(
+    start_server, new_page, tmp_path, pytestconfig
+):
+    server = start_server(
+        env=install_pig(tmp_path, pytestconfig.rootpath / "tests/fixtures/release-1.0.0/pig")
+    )
     match, players = start_match(server, "pig", options={"max_rounds": 2})
     page = visit(new_page(**QUICK), players[match["to_act"][0]], match)
     expect(page.locator(MOVES)).to_have_count(len(match["legal"]))
@@ -276,3 +280,16 @@ def test_a_game_without_a_renderer_is_played_by_buttons_and_replayed(start_serve
     expect(page.locator("#counter")).to_have_text("Move 0 of 1")
     page.goto(f"{server.url}/rules/pig")
     expect(page.locator("article")).to_contain_text("without a page of rules")
+
+
+def test_a_game_from_another_package_brings_its_board_styles_and_wording(start_server, new_page, tmp_path):
+    server, page = start_server(env=install_pig(tmp_path)), new_page(**QUICK)
+    page.goto(server.url)
+    card = page.get_by_role("group", name="Pig")
+    expect(card).to_contain_text("Roll for more")
+    card.get_by_role("button", name="Play a bot").click()
+    expect(page.locator("#board")).to_contain_text("You: 0 of 50")
+    expect(page.locator(".at-risk").first).to_have_css("opacity", "0.4")
+    make_move(page)
+    page.goto(f"{server.url}/rules/pig")
+    expect(page.locator("figure .pot")).to_have_text(["Pot 9", "Pot 0"])

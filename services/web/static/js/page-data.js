@@ -9,10 +9,15 @@ export const session = embedded("session");
 
 /** @type {Record<string, string>} */
 const gameNames = embedded("game-names");
+/** @type {Record<string, { module: string, styles: string | null } | undefined>} */
+const boards = embedded("boards");
 const data = embedded("data");
 
 /** @param {string} id */
 export const gameName = (id) => gameNames[id] ?? id;
+
+/** @param {string} id */
+export const boardFiles = (id) => boards[id];
 
 /**
  * What the server passed to this page as `data`. The kind of page only chooses its type.

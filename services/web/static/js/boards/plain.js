@@ -2,8 +2,6 @@
 import { fill, h } from "../dom.js";
 import { capitalise } from "../words.js";
 
-const COLOURS = ["#c8402f", "#2472c8", "#23824a", "#a36a00", "#8250c8", "#66707a"];
-
 /** @param {unknown} value */
 const asText = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
 /** @param {string} name */
@@ -15,7 +13,7 @@ function label({ type, ...fields }) {
   return [capitalise(spaced(type)), ...details].join(", ");
 }
 
-/** @param {HTMLElement} element @param {BoardSettings} settings @returns {Board} */
+/** @param {HTMLElement} element @param {BoardSettings} settings @returns {GameBoard} */
 export function createBoard(element, { play }) {
   return {
     show(match, { playing } = {}) {
@@ -29,9 +27,5 @@ export function createBoard(element, { play }) {
       const offer = (action) => h("button", { type: "button", onclick: () => play.onAction(action) }, label(action));
       fill(play.controls, playing && h("div", { class: "row" }, match.legal.map(offer)));
     },
-    async animate() {},
-    mark: (seat) => h("span", { class: "badge", "aria-hidden": "true" }, seat),
-    colour: (seat) => COLOURS[seat % COLOURS.length],
-    holdings: () => null,
   };
 }

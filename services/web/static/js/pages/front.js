@@ -8,13 +8,12 @@ import { pageData } from "../page-data.js";
 import { withQuery } from "../query.js";
 import { busy } from "../ui.js";
 
-/** @type {Record<string, Fields>} */
-const QUICK_OPTIONS = { "shape-up": { quick_setup: true } };
-
 for (const button of $$("[data-quick]")) {
   const [game, seats] = [dataOf(button, "quick"), dataOf(button, "seats")];
   button.addEventListener("click", () =>
-    busy(button, () => startMatch({ game, seats: Number(seats), options: QUICK_OPTIONS[game] }, "greedy")),
+    busy(button, () =>
+      startMatch({ game, seats: Number(seats), options: JSON.parse(dataOf(button, "options")) }, "greedy"),
+    ),
   );
 }
 

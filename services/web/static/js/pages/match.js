@@ -40,6 +40,7 @@ const outbox = createOutbox(id, {
 /** @param {Action} action */
 const act = (action) => outbox.send(action, shown.version);
 const board = await mountBoard($("#board"), shown, {
+  seat: seat < 0 ? null : seat,
   options: data.options,
   play: { controls: $("#controls"), onAction: act, previews },
 });

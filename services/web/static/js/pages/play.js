@@ -1,5 +1,5 @@
-import { post } from "../api.js";
 import { $, $$, fill, find, h, targetOf } from "../dom.js";
+import { gameOptions, optionFiles } from "../game-options.js";
 import { showOpenSeats, showOwnMatches } from "../lobby.js";
 import { startMatch } from "../match/joining.js";
 import { pageData } from "../page-data.js";
@@ -19,7 +19,8 @@ function fitToGame() {
       h("label", {}, h("input", { type: "radio", name: "seats", value, checked: value === chosen }), value),
     ),
   );
-  for (const part of $$("fieldset[data-game]", form)) part.hidden = part.disabled = part.dataset.game !== game;
+  for (const part of $$("fieldset[data-options-of]", form))
+    part.hidden = part.disabled = part.dataset.optionsOf !== game;
 }
 
 /** @param {string} name */
@@ -29,24 +30,17 @@ function fitToOpponents() {
   $("#level").hidden = radios("against").value !== "bots";
 }
 
-/** @param {Record<string, string>} fields @param {FormDataEntryValue | null} board */
-async function optionsIn(fields, board) {
-  return {
-    ...(fields.max_rounds && { max_rounds: Number(fields.max_rounds) }),
-    ...(fields.own_dice && { move_any_die: false }),
-    ...(fields.quick_setup && { quick_setup: true }),
-    ...(board instanceof File &&
-      board.name && { board: await post("/play/board", board, { type: "application/octet-stream" }) }),
-  };
-}
-
-onSubmit(form, async (fields, data) => {
+onSubmit(form, async (fields) => {
   const [move, bank, increment] = fields.clock.split(" ").map(Number);
   await startMatch(
     {
       game: fields.game,
       seats: Number(fields.seats),
-      options: await optionsIn(fields, data.get("board")),
+      options: {
+        ...gameOptions(form),
+        ...(await optionFiles(form, fields.game)),
+        max_rounds: Number(fields.max_rounds) || null,
+      },
       private: Boolean(fields.private),
       rated: Boolean(fields.rated),
       spectator_delay_seconds: Number(fields.delay),

@@ -1,5 +1,6 @@
 // Puts each picture under the heading of the rules that it shows.
 import { mountBoard } from "../boards/index.js";
+import { drawLegend } from "../boards/legend.js";
 import { $$, h } from "../dom.js";
 import { pageData } from "../page-data.js";
 import { required } from "../required.js";
@@ -12,20 +13,20 @@ const headings = $$("article h2");
  */
 const asMatch = (parts) => /** @type {Match} */ (parts);
 
-for (const { game, section, caption, options, positions } of pageData("rules").figures) {
+for (const { game, section, caption, options, positions, seat } of pageData("rules").figures) {
   const surfaces = positions.map(() => h("div"));
   const [board] = await Promise.all(
     positions.map((position, index) =>
-      mountBoard(surfaces[index], asMatch({ game, position, names: [], to_act: [] }), { options, tray: false }),
+      mountBoard(surfaces[index], asMatch({ game, position, names: [], to_act: [] }), { options, seat, tray: false }),
     ),
   );
   const pictures = surfaces.map((surface, index) =>
     h("div", {}, surfaces.length > 1 && h("p", { class: "eyebrow" }, index ? "After" : "Before"), surface),
   );
-  const legend = surfaces.length === 1 && board.legend && h("p", { class: "row legend" }, board.legend());
+  const legend = surfaces.length === 1 && drawLegend(board);
   const figure = h(
     "figure",
-    { "data-game": game },
+    {},
     h("div", { class: "pictures" }, pictures),
     legend,
     h("figcaption", { class: "hint" }, caption),

@@ -1,6 +1,7 @@
 // The form that creates a tournament, and that changes its settings.
 import { call, ensurePlayer, post } from "../api.js";
 import { $, $$, dataOf, find, targetOf } from "../dom.js";
+import { gameOptions, optionFiles } from "../game-options.js";
 import { handle } from "../live/forms.js";
 import { refresh } from "../live/refresh.js";
 import { pageData } from "../page-data.js";
@@ -76,14 +77,11 @@ function pointsByPlace() {
   return points.length ? Object.fromEntries(points) : null;
 }
 
-/** @param {Fields} [board] */
-function onlineChoices(board) {
+/** @param {Fields} [files] */
+function onlineChoices(files) {
   const sameGame = text("installed") === form.dataset.game;
-  /** @type {Fields} */
-  const options = { ...(sameGame && data.options), max_rounds: number("max_rounds") };
-  for (const box of $$("input[data-option]:enabled", form)) options[box.name] = box.checked;
-  if (ticked("usual_board")) delete options.board;
-  if (board) options.board = board;
+  const own = gameOptions(form, (sameGame && data.options) || {});
+  const options = { ...own, ...files, max_rounds: number("max_rounds") };
   return {
     options,
     clock: {
@@ -99,8 +97,8 @@ function onlineChoices(board) {
   };
 }
 
-/** @param {Fields} [board] @returns {Fields} */
-function choices(board) {
+/** @param {Fields} [files] @returns {Fields} */
+function choices(files) {
   const online = text("play") === "online";
   return {
     name: text("name"),
@@ -127,18 +125,15 @@ function choices(board) {
     round_seconds: minutes("round_minutes"),
     auto: ticked("auto"),
     break_seconds: minutes("break_minutes") ?? 0,
-    ...(online && onlineChoices(board)),
+    ...(online && onlineChoices(files)),
   };
 }
 
-async function chosenBoard() {
-  const file = field("board")?.files?.[0];
-  return file && post("/play/board", file, { type: "application/octet-stream" });
-}
+const chosenFiles = () => optionFiles(form, text("installed"));
 
 async function create() {
   await ensurePlayer(text("director"));
-  const { id } = await post("/v1/tournaments", { ...choices(await chosenBoard()), seed: text("seed") || null });
+  const { id } = await post("/v1/tournaments", { ...choices(await chosenFiles()), seed: text("seed") || null });
   location.assign(`/tournaments/${id}/desk`);
   return new Promise(() => {}); // The form stays busy until the page has gone, so a second press creates no second one.
 }
@@ -151,13 +146,12 @@ let saved;
  * @param {string} id
  */
 async function change(id) {
-  const wanted = choices(await chosenBoard());
+  const wanted = choices(await chosenFiles());
   const differing = Object.entries(wanted).filter(
     ([name, value]) => JSON.stringify(value) !== JSON.stringify(saved[name]),
   );
   data.options = (await call("PATCH", `/v1/tournaments/${id}`, Object.fromEntries(differing))).options;
-  const boardFile = field("board");
-  if (boardFile) boardFile.value = "";
+  for (const input of $$("input[type=file]", form)) input.value = "";
   saved = choices();
   toast("Saved.");
   await refresh();

@@ -172,7 +172,6 @@ interface Answers {
 interface SiteAnswers {
   "POST /session/guest": Session & { player: Player };
   "POST /qr": { url: string; size: number; outline: string };
-  "POST /play/board": Fields;
 }
 
 type Routes = Answers & SiteAnswers;

@@ -27,7 +27,16 @@ interface PageData {
     reservedSeat: number | null;
   };
   player: { player: Player };
-  rules: { figures: { game: string; section: string; caption: string; options: Fields; positions: Fields[] }[] };
+  rules: {
+    figures: {
+      game: string;
+      section: string;
+      caption: string;
+      options: Fields;
+      positions: Fields[];
+      seat: number | null;
+    }[];
+  };
   tournament: { id: string; version: number; past: boolean; tables?: boolean; code?: string };
   /** A tournament that is still to be created has neither. */
   tournamentSettings: { id?: string; options?: Fields | null };

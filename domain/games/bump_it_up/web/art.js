@@ -1,6 +1,5 @@
 // The cards and dice of Bump it Up! A square is 100 wide, and each colour has a sign as well.
-import { svg } from "../../dom.js";
-import { dieFace } from "../dice.js";
+import { dieFace, svg } from "turnlog/board";
 
 export const COLOURS = { red: "#d03c2c", green: "#1f8a4c", purple: "#8450cc", grey: "#66717d" };
 

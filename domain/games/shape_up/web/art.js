@@ -1,5 +1,5 @@
 // The shapes, tokens and spaces of Shape Up, each centred on the origin. A space is 100 wide.
-import { svg } from "../../dom.js";
+import { svg } from "turnlog/board";
 
 export const SEAT_COLOURS = ["#d03c2c", "#2368c4", "#1f7f47", "#8a46c8", "#a35f00", "#c02c80"];
 

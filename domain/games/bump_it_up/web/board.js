@@ -1,8 +1,5 @@
 // Draws Bump it Up! from positions and events. It holds no rules.
-import { fill, h, svg } from "../../dom.js";
-import { required } from "../../required.js";
-import { count } from "../../words.js";
-import { pop, translate, travel, tween } from "../motion.js";
+import { count, fill, h, pop, required, svg, translate, travel, tween } from "turnlog/board";
 import { badge, COLOURS, card, centre, die, smallDie, squareName } from "./art.js";
 import { createMoves } from "./moves.js";
 

@@ -1,7 +1,5 @@
 // The dice tray under the board, which shows the latest rolls and the latest card.
-import { fill, h, svg } from "../../dom.js";
-import { dieFace } from "../dice.js";
-import { tween } from "../motion.js";
+import { dieFace, fill, h, svg, tween } from "turnlog/board";
 
 const MAX_DICE = 4;
 

@@ -1,6 +1,5 @@
 // Lays the legal actions over the board as buttons. A spawn takes one press; a die or a card is picked first.
-import { $$, fill, find, h, targetOf } from "../../dom.js";
-import { required } from "../../required.js";
+import { $$, fill, find, h, required, targetOf } from "turnlog/board";
 import { arrowIcon, plusIcon, previewMarker, spinIcon, squareName } from "./art.js";
 
 /** @typedef {Exclude<Bump.Action, { type: "spawn" }>} Directed An action that needs a direction. */

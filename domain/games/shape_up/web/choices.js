@@ -1,6 +1,5 @@
 // A button for each of Shape Up's legal actions, under the question that they answer.
-import { h } from "../../dom.js";
-import { capitalise, count, seatName } from "../../words.js";
+import { capitalise, count, h, seatName } from "turnlog/board";
 import { ICONS, inline, shape } from "./art.js";
 
 export const TOKEN_NAMES = { defense: "Defense", attack: "Attack", "2x": "2x", skip: "Skip" };

@@ -1,5 +1,5 @@
 // Lays a board's spaces out as a path that winds down the page, and draws what is printed on them.
-import { svg } from "../../dom.js";
+import { svg } from "turnlog/board";
 import { ICONS, shape } from "./art.js";
 
 const ROW_HEIGHT = 118;

@@ -1,9 +1,5 @@
 // Draws Shape Up, on whichever board the match's options hold.
-import { $, fill, h, svg } from "../../dom.js";
-import { required } from "../../required.js";
-import { sleep } from "../../sleep.js";
-import { seatName } from "../../words.js";
-import { motionIsOff, translate, travel, tween } from "../motion.js";
+import { $, fill, h, motionIsOff, required, seatName, sleep, svg, translate, travel, tween } from "turnlog/board";
 import { ICONS, inline, piece, SEAT_COLOURS } from "./art.js";
 import { drawChoices, drawWaiting, TOKEN_NAMES } from "./choices.js";
 import { drawTrack, layOut } from "./track.js";
@@ -193,6 +189,6 @@ export function createBoard(element, settings) {
         [ICONS.goal(), "Goal"],
         [ICONS.super_defense(), "Super Defense"],
         ...TOKENS.map((token) => [ICONS[token](), TOKEN_NAMES[token]]),
-      ].map(([icon, name]) => h("span", { class: "held" }, inline(icon, null, 38), name)),
+      ].map(([icon, name]) => [inline(icon, null, 38), String(name)]),
   };
 }
