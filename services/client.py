@@ -3,8 +3,8 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from contextlib import aclosing, suppress
 from datetime import datetime
 from functools import cache
 from typing import Any, Self
@@ -19,6 +19,7 @@ _SILENCE_SECONDS = 45
 """Three of the server's heartbeats. A feed that is silent for longer is dead."""
 _TRY_AGAIN = (429, 502, 503, 504)
 _ENDED = ("finished", "void")
+_CONNECTED = "connected"
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 """No proxy can reach these for us."""
 _tls = cache(httpx.create_ssl_context)
@@ -147,6 +148,14 @@ class Client:
         self._playing.add(match_id)
         return match
 
+    async def enter(self, code: str, name: str | None = None) -> str:
+        """Enter a tournament with its join code or an entrant's code, check in, and give its id."""
+        entrant = await self.request("POST", "/v1/tournaments/join", {"code": code, "name": name})
+        if entrant["status"] == "registered":
+            path = f"/v1/tournaments/{entrant['tournament_id']}/entrants/{entrant['id']}"
+            await self.request("POST", f"{path}/check-in")
+        return str(entrant["tournament_id"])
+
     async def seat_bots(self, match_id: str, level: str = "greedy", count: int | None = None) -> Match:
         return await self._match("POST", f"/{match_id}/bots", {"level": level, "count": count})
 
@@ -172,29 +181,55 @@ class Client:
         def path() -> str:
             return f"/v1/matches/{match_id}/feed?after={after}"
 
-        async for data in self._feed(path):
-            if data is not None:
+        async for name, data in self._feed(path):
+            if name != _CONNECTED:
                 event = msgspec.json.decode(data, type=Event)
                 after = event.version
                 yield event
 
-    async def turns(self) -> AsyncIterator[Match]:
+    async def turns(self, until: str | None = None) -> AsyncIterator[Match]:
         """Each of your matches whenever you must act in it, and once more when it ends.
 
         A match may have moved on by the time you answer; `act` then raises `Refused` with status 409.
+        It stops when the match or tournament whose id is `until` has ended. In that tournament, it takes each
+        seat that is reserved for you.
         """
+        tournament = until if until and until.startswith("t_") else None
+        if until and not tournament:
+            self._playing.add(until)
         missed: dict[str, Match] = {}
-        async for data in self._feed(lambda: "/v1/turns"):
-            if data is None:  # The feed does not tell of a match that ended before it was connected.
-                missed = await self._ended()
-                news = list(missed.values())
-            else:
-                match = msgspec.json.decode(data, type=Match)
-                told = match.id in missed and match.version <= missed[match.id].version
-                news = [] if told else [match]
-            for match in news:
-                (self._playing.discard if match.status in _ENDED else self._playing.add)(match.id)
-                yield match
+        path = "/v1/turns?include=seats" if tournament else "/v1/turns"
+        async with aclosing(self._feed(lambda: path)) as feed:
+            async for name, data in feed:
+                news, over = [], False
+                if name in ("turn", "ended"):
+                    match = msgspec.json.decode(data, type=Match)
+                    told = match.id in missed and match.version <= missed[match.id].version
+                    news = [] if told else [match]
+                elif name == "seat":
+                    await self._take_seat(msgspec.json.decode(data), tournament)
+                elif name in (_CONNECTED, "tournament-ended"):
+                    # The feed does not tell of an end that came before it was connected.
+                    over = tournament is not None and await self._has_finished(tournament)
+                    missed = await self._ended()
+                    news = list(missed.values())
+                for match in news:
+                    (self._playing.discard if match.status in _ENDED else self._playing.add)(match.id)
+                    over = over or (match.id == until and match.status in _ENDED)
+                    yield match
+                if over:
+                    return
+
+    async def _take_seat(self, reserved: Json, tournament_id: str | None) -> None:
+        if reserved["tournament_id"] == tournament_id:
+            try:
+                await self.join(reserved["match"]["id"])
+            except Refused as refusal:
+                if refusal.status not in (403, 409):  # The seat is taken, forfeit, or now somebody else's.
+                    raise
+
+    async def _has_finished(self, tournament_id: str) -> bool:
+        return bool((await self.request("GET", f"/v1/tournaments/{tournament_id}"))["status"] == "finished")
 
     async def _ended(self) -> dict[str, Match]:
         ended = {}
@@ -204,23 +239,25 @@ class Client:
                     ended[match_id] = match
         return ended
 
-    async def _feed(self, path: Callable[[], str]) -> AsyncIterator[bytes | None]:
-        """Each event's data, and None at each connection's first heartbeat."""
+    async def _feed(self, path: Callable[[], str]) -> AsyncGenerator[tuple[str, bytes], None]:
+        """Each event's name and data, and `_CONNECTED` at each connection's first heartbeat."""
         failures = 0
         while True:
             response = None
             try:
                 async with self._http.stream("GET", path(), headers=self._headers()) as response:
                     if response.is_success:
-                        failures, rest, greeted = 0, b"", False
+                        failures, rest, greeted, name = 0, b"", False, ""
                         async for chunk in response.aiter_bytes():
                             *lines, rest = (rest + chunk).split(b"\n")
                             for line in lines:
-                                if line.startswith(b"data: "):
-                                    yield line.removeprefix(b"data: ")
+                                if line.startswith(b"event: "):
+                                    name = line.removeprefix(b"event: ").decode()
+                                elif line.startswith(b"data: "):
+                                    yield name, line.removeprefix(b"data: ")
                                 elif line.startswith(b":") and not greeted:
                                     greeted = True
-                                    yield None
+                                    yield _CONNECTED, b""
                     elif response.status_code not in _TRY_AGAIN:
                         await response.aread()
                         raise _refusal(response)

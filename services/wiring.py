@@ -40,6 +40,8 @@ from turnlog.services.commands.tournaments import TournamentCommands
 from turnlog.services.commands.webhooks import WebhookCommands
 from turnlog.services.feeds.hub import Hub
 from turnlog.services.feeds.matches import MatchFeeds
+from turnlog.services.feeds.rights import RightsChecker
+from turnlog.services.feeds.seats import SeatFeeds
 from turnlog.services.feeds.tournaments import TournamentFeeds
 from turnlog.services.queries.dossiers import DossierQueries
 from turnlog.services.queries.health import HealthQueries
@@ -206,8 +208,10 @@ class Backend:
 
     def _make_feeds(self) -> Feeds:
         log, now, most = self.log, self.heartbeat.now, self.settings.max_feeds
-        hub = Hub(log, self._relay, now, most, MAX_FEEDS_PER_ADDRESS if self._limits.on else most)
-        matches = MatchFeeds(self.matches, self._visibility, self._renderer, hub, log)
+        rights = RightsChecker(self._players, self.tournaments)
+        hub = Hub(log, self._relay, rights, now, most, MAX_FEEDS_PER_ADDRESS if self._limits.on else most)
+        seats = SeatFeeds(self.tournaments, self.matches, self._renderer, hub, log)
+        matches = MatchFeeds(self.matches, self._visibility, self._renderer, seats, hub, log)
         return Feeds(
             hub, matches, TournamentFeeds(self.tournaments, self.queries.tournaments, matches, hub, log, now)
         )
@@ -247,6 +251,7 @@ class Backend:
             self.feeds.hub.close_all,
         ]
         self._signals.listen(PLAYERS, self._players.forget)
+        self._signals.listen(PLAYERS, self.feeds.hub.rights.changed)
         self._signals.listen(APPENDED, self.projections.wake)
         self._signals.listen(APPENDED, lambda due: self._jobs.expect(int(due)) if due else None)
 
@@ -262,6 +267,7 @@ class Backend:
             "relay out": self._relay.send,
             "relay in": lambda: self._relay.listen(hub.relayed),
             "feed poll": hub.poll,
+            "feed rights": hub.rights.run,
             "feed heartbeat": hub.keep_alive,
             "idempotency keys": self._expire_idempotency_keys,
         }

@@ -12,6 +12,7 @@ from turnlog.infra.postgres.appends import Append
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.relay import Commit, Relay
 from turnlog.services.feeds.channel import Channel, Source
+from turnlog.services.feeds.rights import Access, RightsChecker
 from turnlog.services.feeds.subscription import Subscription
 
 HEARTBEAT_SECONDS = 15
@@ -21,18 +22,24 @@ POLL_SECONDS_WITHOUT_REDIS = 0.25
 
 class Hub:
     def __init__(
-        self, log: Log, relay: Relay, now: Callable[[], int], most: int, most_per_address: int
+        self,
+        log: Log,
+        relay: Relay,
+        rights: RightsChecker,
+        now: Callable[[], int],
+        most: int,
+        most_per_address: int,
     ) -> None:
-        self._log, self._relay, self._now = log, relay, now
+        self._log, self._relay, self.rights, self._now = log, relay, rights, now
         self._most, self._most_per_address = most, most_per_address
         self._channels: dict[str, dict[tuple[Delay, str], Channel]] = {}
-        self._subscriptions: dict[Subscription, str | None] = {}
+        self._subscriptions: dict[Subscription, Sequence[str]] = {}
         self._by_label: defaultdict[str, set[Subscription]] = defaultdict(set)
         self._by_address: Counter[str] = Counter()
         self.draining = False
 
-    def open(self, address: str, label: str | None = None) -> Subscription:
-        """Count one more feed, to be given back with `release`. It is woken when a stream gains `label`."""
+    def open(self, address: str, access: Access | None = None, labels: Sequence[str] = ()) -> Subscription:
+        """Count one more feed, to be given back with `release`. It is woken when a stream gains a label."""
         if self.draining:
             raise Unavailable("This server is shutting down. Connect again.")
         if len(self._subscriptions) >= self._most:
@@ -40,17 +47,20 @@ class Hub:
         if self._by_address[address] >= self._most_per_address:
             raise RateLimited(f"One address may have {self._most_per_address} open feeds.", retry_after=5)
         subscription = Subscription(self._log, address)
-        self._subscriptions[subscription] = label
+        self._subscriptions[subscription] = labels
         self._by_address[address] += 1
-        if label:
+        for label in labels:
             self._by_label[label].add(subscription)
+        if access:
+            self.rights.add(subscription, access)
         metrics.WATCHERS.inc()
         return subscription
 
     def release(self, subscription: Subscription) -> None:
         for stream in list(subscription.following):
             self.unfollow(subscription, stream)
-        if label := self._subscriptions.pop(subscription):
+        self.rights.remove(subscription)
+        for label in self._subscriptions.pop(subscription):
             self._by_label[label].discard(subscription)
             if not self._by_label[label]:
                 del self._by_label[label]
@@ -107,6 +117,7 @@ class Hub:
         )
 
     def _dispatch(self, stream: str, entries: Sequence[Entry], labels: Sequence[str]) -> None:
+        self.rights.changed(stream)
         if entries and stream in self._channels:
             for channel in self._channels[stream].values():
                 channel.offer(entries)

@@ -5,13 +5,15 @@ from collections.abc import AsyncIterator, Sequence
 from turnlog.domain.chain import Entry, encode
 from turnlog.domain.match.delay import LIVE, Delay
 from turnlog.domain.refusals import StaleVersion
+from turnlog.domain.tournament.roles import role_in
 from turnlog.infra.postgres.log import Log
 from turnlog.services.feeds.channel import Source, unrendered
 from turnlog.services.feeds.hub import Hub
+from turnlog.services.feeds.rights import RequiredRole
+from turnlog.services.feeds.seats import Notice, SeatFeeds, SeatNotices
 from turnlog.services.feeds.subscription import Subscription
 from turnlog.services.queries.match_renderer import MatchRenderer
-from turnlog.services.queries.views.matches import MatchView
-from turnlog.services.queries.visibility import Visibility, VisibleMatch
+from turnlog.services.queries.visibility import Visibility, VisibleMatch, sees_live
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.outbox import seat_label
 from turnlog.services.runtime.players import Player
@@ -21,10 +23,16 @@ MAX_FOLLOWED = 5000
 
 class MatchFeeds:
     def __init__(
-        self, matches: MatchRepository, visibility: Visibility, renderer: MatchRenderer, hub: Hub, log: Log
+        self,
+        matches: MatchRepository,
+        visibility: Visibility,
+        renderer: MatchRenderer,
+        seats: SeatFeeds,
+        hub: Hub,
+        log: Log,
     ) -> None:
         self._matches, self._visibility, self._renderer = matches, visibility, renderer
-        self._hub, self._log = hub, log
+        self._seats, self._hub, self._log = seats, hub, log
 
     async def admit(
         self, match_id: str, viewer: Player | None, invite: str | None, after: int
@@ -36,6 +44,15 @@ class MatchFeeds:
                 f"You asked for events after {after}, but the match is at {visible.match.version}."
             )
         return visible
+
+    def required_role(self, visible: VisibleMatch, viewer: Player | None) -> RequiredRole | None:
+        """For a watcher who is spared the delay only as staff, or for a seat that is reserved for them."""
+        match, table = visible.match, visible.match.terms.table
+        if not (viewer and table and match.terms.spectator_delay_ms) or visible.delay:
+            return None
+        if viewer.id in match.players:
+            return None
+        return RequiredRole(table.tournament_id, lambda head: sees_live(match, role_in(head, viewer.id)))
 
     def source(self, match_id: str, delay: Delay, *, with_match: bool = False) -> Source:
         """With `with_match`, the last event of each burst carries the match, which saves asking for it."""
@@ -64,16 +81,21 @@ class MatchFeeds:
         )
 
     async def turns(
-        self, subscription: Subscription, player_id: str
-    ) -> AsyncIterator[tuple[str, MatchView] | None]:
+        self, subscription: Subscription, player_id: str, *, with_seats: bool = False
+    ) -> AsyncIterator[Notice | None]:
         """`turn` when the player must act, `ended` when a match of theirs ends, and None for a heartbeat.
 
         It tells of the present, so on connecting it repeats every turn that is still waiting.
         """
         told: dict[str, tuple[int, int]] = {}
+        tournaments: dict[str, SeatNotices] = {}
         burst = None
         while True:
-            if burst:
+            if burst and (notices := tournaments.get(burst.stream)):
+                changed = []
+                async for notice in self._seats.of_one(burst.stream, burst.last, player_id, notices):
+                    yield notice
+            elif burst:
                 changed = [await self._matches.at(burst.stream, burst.last)]
             else:
                 seats = await self._log.labelled(seat_label(player_id), limit=MAX_FOLLOWED)
@@ -87,6 +109,9 @@ class MatchFeeds:
                         match.version,
                         match.version,
                     )
+                if with_seats:
+                    async for notice in self._seats.of_all(subscription, player_id, tournaments):
+                        yield notice
                 yield None
             for match in changed:
                 if match.ended:

@@ -17,6 +17,7 @@ from turnlog.infra.postgres.tournaments import events_after, position_at
 from turnlog.services.feeds.channel import PAGE, Source, unrendered
 from turnlog.services.feeds.hub import Hub
 from turnlog.services.feeds.matches import MatchFeeds
+from turnlog.services.feeds.rights import RequiredRole
 from turnlog.services.feeds.subscription import Subscription
 from turnlog.services.queries.tournaments import TournamentQueries
 from turnlog.services.queries.visibility import is_staff, tables_delay
@@ -86,6 +87,11 @@ class TournamentFeeds:
         head = await self._tournaments.head(tournament_id)
         watch = FeedOptions(head.id, tables, with_match, is_staff(head, viewer_id))
         return watch, await self._start(head, watch, after)
+
+    def required_role(self, options: FeedOptions, viewer_id: str | None) -> RequiredRole | None:
+        if not (options.staff and options.tables):
+            return None
+        return RequiredRole(options.tournament_id, lambda head: is_staff(head, viewer_id))
 
     async def _start(self, head: Tournament, watch: FeedOptions, after: Cursor | int | None) -> Cursor:
         version = after.version if isinstance(after, Cursor) else head.version if after is None else after

@@ -21,7 +21,7 @@ from turnlog.services.http.paging import VersionParameter, whole_number
 from turnlog.services.http.requests import HttpRequest, Socket, request_key
 from turnlog.services.http.sse import EVENT_STREAM, HEARTBEAT, EventStream, bursts, until_closed
 from turnlog.services.runtime.limits import BY_ADDRESS
-from turnlog.services.runtime.outbox import seat_label
+from turnlog.services.runtime.outbox import member_label, seat_label
 from turnlog.services.schemas.matches import ActionRequest
 
 RESTART = 1012
@@ -43,18 +43,25 @@ async def match_feed(
     """Server-sent events: `id` is the version, and `data` the event. `Last-Event-ID` overrules `after`."""
     feeds, resumed = request.services.feeds, request.header(b"last-event-id")
     start = whole_number(resumed, "Last-Event-ID") if resumed else after or 0
-    visible = await feeds.matches.admit(match_id, await request.viewer(), invite, start)
+    viewer = await request.viewer()
+    visible = await feeds.matches.admit(match_id, viewer, invite, start)
 
     def frames(subscription: Subscription) -> AsyncIterator[bytes]:
         feeds.matches.follow(subscription, visible, start, with_match=bool(include))
         enable_direct_write(subscription, request.scope)
         return bursts(subscription)
 
-    return EventStream(feeds.hub, request.address, frames)
+    access = request.access(viewer, feeds.matches.required_role(visible, viewer))
+    return EventStream(feeds.hub, request.address, frames, access)
 
 
 @get("/turns", media_type=EVENT_STREAM)
-async def turn_feed(request: HttpRequest) -> ASGIResponse:
+async def turn_feed(
+    request: HttpRequest,
+    include: Annotated[
+        Literal["seats"] | None, Parameter(description="Adds `seat`, `seat-closed` and `tournament-ended`.")
+    ] = None,
+) -> ASGIResponse:
     """Server-sent events across all of the caller's matches: `turn` and `ended`, with the match as `data`.
 
     Connecting repeats every turn that is still waiting, so there is nothing to resume.
@@ -62,14 +69,14 @@ async def turn_feed(request: HttpRequest) -> ASGIResponse:
     feeds, player = request.services.feeds, await request.player()
 
     async def frames(subscription: Subscription) -> AsyncIterator[bytes]:
-        async for turn in feeds.matches.turns(subscription, player.id):
+        async for turn in feeds.matches.turns(subscription, player.id, with_seats=bool(include)):
             if turn is None:
-                await request.player()  # A token that has been replaced ends its feed.
                 yield HEARTBEAT
             else:
                 yield b"event: %b\ndata: %b\n\n" % (turn[0].encode(), encode(turn[1]))
 
-    return EventStream(feeds.hub, request.address, frames, seat_label(player.id))
+    labels = [seat_label(player.id), member_label(player.id)] if include else [seat_label(player.id)]
+    return EventStream(feeds.hub, request.address, frames, request.access(player), labels)
 
 
 class SocketCommand(ActionRequest, frozen=True, forbid_unknown_fields=True):
@@ -110,8 +117,10 @@ async def match_socket(socket: Socket, match_id: str) -> None:
     send: Any = socket.send
     try:
         start = whole_number(query.get("after"), "`after`")
-        visible = await feeds.matches.admit(match_id, await socket.viewer(), query.get("invite"), start)
-        subscription = feeds.hub.open(socket.address)
+        viewer = await socket.viewer()
+        visible = await feeds.matches.admit(match_id, viewer, query.get("invite"), start)
+        access = socket.access(viewer, feeds.matches.required_role(visible, viewer))
+        subscription = feeds.hub.open(socket.address, access)
     except Refusal as refusal:
         await problems.refuse(socket.scope, send, refusal)
         return

@@ -15,6 +15,7 @@ from litestar.enums import ScopeType
 from litestar.exceptions import HTTPException
 
 from turnlog.domain.refusals import Forbidden, Malformed, TooLarge, Unauthenticated
+from turnlog.services.feeds.rights import Access, RequiredRole
 from turnlog.services.http.bodies import as_type, read_json
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.limits import BY_PLAYER
@@ -112,6 +113,11 @@ class CallerConnection(ASGIConnection[Any, Any, Any, State]):
         if not (caller := await self.caller()).is_admin:
             raise Forbidden("Only the admin can do this.")
         return caller
+
+    def access(self, viewer: Player | None, role: RequiredRole | None = None) -> Access | None:
+        """What must go on holding for a feed that this viewer opens. A stranger has nothing to lose."""
+        token = self.token()
+        return Access(viewer.id, token, role) if viewer and token and not viewer.is_admin else None
 
     def key_for(self, caller: str, body: Any) -> IdempotencyKey | None:
         """The Idempotency-Key of a request whose body has been read."""

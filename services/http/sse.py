@@ -1,7 +1,7 @@
 """Server-sent events, as raw ASGI: a watcher costs one write for each burst and nothing more."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from litestar.response.base import ASGIResponse
@@ -9,6 +9,7 @@ from litestar.types import Receive, Scope, Send
 
 from turnlog.domain.refusals import Refusal
 from turnlog.services.feeds.hub import Hub
+from turnlog.services.feeds.rights import Access
 from turnlog.services.feeds.subscription import Closed, Subscription
 
 HEARTBEAT = b": heartbeat\n\n"
@@ -53,12 +54,14 @@ class EventStream(ASGIResponse):
         hub: Hub,
         address: str,
         frames: Callable[[Subscription], AsyncIterator[bytes]],
-        label: str | None = None,
+        access: Access | None,
+        labels: Sequence[str] = (),
     ) -> None:
-        self._hub, self._address, self._frames, self._label = hub, address, frames, label
+        self._hub, self._address, self._frames = hub, address, frames
+        self._access, self._labels = access, labels
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        subscription = self._hub.open(self._address, self._label)
+        subscription = self._hub.open(self._address, self._access, self._labels)
         in_write = False
 
         async def write() -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from turnlog.domain.match.authority import TournamentRole
 from turnlog.domain.match.delay import LIVE, Delay
 from turnlog.domain.match.state import Match
 from turnlog.domain.tournament.state import Round, Tournament
@@ -55,8 +56,12 @@ class Visibility:
     async def _is_insider(self, match: Match, viewer: Player) -> bool:
         if viewer.is_admin or viewer.id in match.players:
             return True
-        role = await self._tournaments.role_at(match, viewer.id)
-        return role.staff or role.reserved_seat(match) is not None
+        return sees_live(match, await self._tournaments.role_at(match, viewer.id))
+
+
+def sees_live(match: Match, role: TournamentRole) -> bool:
+    """Whether a role in its tournament spares a viewer the match's delay."""
+    return role.staff or role.reserved_seat(match) is not None
 
 
 def lobby_step(summary: Summary, now: int) -> Step:

@@ -15,7 +15,7 @@ from turnlog.services.http.feeds import Include
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.sse import EVENT_STREAM, HEARTBEAT, EventStream
-from turnlog.services.http.tournaments.requests import TOURNAMENT, viewer_of
+from turnlog.services.http.tournaments.requests import TOURNAMENT
 from turnlog.services.queries.views.matches import EventPage
 
 _FEED_ID = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,18}))?")
@@ -49,15 +49,18 @@ async def tournament_feed(
 ) -> ASGIResponse:
     """Server-sent events of the tournament and of all its tables. `Last-Event-ID` overrules `after`."""
     feeds, after = request.services.feeds, _feed_start(request.header(b"last-event-id") or start)
+    viewer = await request.viewer()
+    viewer_id = viewer.id if viewer else None
     watch, cursor = await feeds.tournaments.admit(
-        tournament_id, await viewer_of(request), after, tables=tables, with_match=bool(include)
+        tournament_id, viewer_id, after, tables=tables, with_match=bool(include)
     )
 
     async def frames(subscription: Subscription) -> AsyncIterator[bytes]:
         async for frame in feeds.tournaments.frames(subscription, watch, cursor):
             yield frame or HEARTBEAT
 
-    return EventStream(feeds.hub, request.address, frames)
+    access = request.access(viewer, feeds.tournaments.required_role(watch, viewer_id))
+    return EventStream(feeds.hub, request.address, frames, access)
 
 
 def _feed_start(text: str) -> feed.Cursor | int | None:
