@@ -12,6 +12,8 @@ CONFLICTS = Counter("turnlog_append_conflicts", "Appends that found their stream
 BATCH_SIZE = Histogram(
     "turnlog_batch_commands", "Commands in one commit.", buckets=(1, 2, 4, 8, 16, 32, 64, 256)
 )
+EVENTS_REPLAYED = Counter("turnlog_events_replayed", "Events read and folded to load a state.", ["kind"])
+CALCULATIONS = Counter("turnlog_calculations", "Standings and the like that were worked out.", ["work"])
 SHED = Counter("turnlog_requests_shed", "Requests refused for overload or rate.", ["reason"])
 WATCHERS = Gauge("turnlog_watchers", "Open feeds.", multiprocess_mode="livesum")
 WATCHERS_CUT = Counter("turnlog_watchers_cut", "Feeds closed because their reader fell too far behind.")

@@ -165,7 +165,7 @@ class Backend:
         log, writer, heartbeat, calculator = self.log, self.writer, self.heartbeat, self._calculator
         players = PlayerCommands(PlayerStore(self.database), self._players, log)
         matches = MatchCommands(self.matches, log, writer, heartbeat)
-        arbitration = ArbitrationCommands(matches, self.tournaments, log)
+        arbitration = ArbitrationCommands(matches, self.matches, self.tournaments)
         streams = StreamWriter(self.tournaments, log, writer)
         tournaments = TournamentCommands(
             streams, self.tournaments, matches, calculator, self._codes, heartbeat.now

@@ -9,12 +9,12 @@ from turnlog.domain.match.evolve import states
 from turnlog.domain.match.state import Match
 
 
-def before_timeouts(match: Match, entries: Sequence[Entry], since: int) -> int | None:
-    """The last move before the first timeout at or after a time, if there has been one."""
-    for (envelope, _, _), before in zip(entries[1:], states(entries), strict=False):
+def first_timeout(match: Match, entries: Sequence[Entry], since: int) -> int | None:
+    """The version of the first timeout at or after a time that still stands, if there is one."""
+    for envelope, _, _ in entries:
         timed_out = envelope.type == ev.ClockExpired.type and envelope.at >= since
         if timed_out and not match.is_voided(envelope.version):
-            return before.play_version
+            return envelope.version
     return None
 
 

@@ -1,12 +1,14 @@
 """A pool of connections on which every kind of lost connection is the one refusal, `Unavailable`."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 
 from turnlog.domain.refusals import Malformed, Unavailable
+from turnlog.infra.scheduling import FOR_VIEWER
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -16,6 +18,8 @@ else:
 
 CONNECT_SECONDS = 5
 STATEMENT_SECONDS = 20
+KEPT_FROM_VIEWERS = 4
+"""Connections of a pool that are left for commands, jobs and staff."""
 
 OUTAGES = (
     OSError,  # timeouts too
@@ -73,6 +77,7 @@ async def _keep_session(_: object) -> None:
 class Database:
     def __init__(self, url: str, size: int = 10) -> None:
         self.url = url
+        self._for_viewers = asyncio.Semaphore(max(1, size - KEPT_FROM_VIEWERS))
         self._pool = asyncpg.create_pool(
             url,
             min_size=0,
@@ -90,10 +95,22 @@ class Database:
     async def __aexit__(self, *_: object) -> None:
         self._pool.terminate()
 
+    def _turn(self) -> AbstractAsyncContextManager[None]:
+        return self._viewers_turn() if FOR_VIEWER.get() else nullcontext()
+
+    @asynccontextmanager
+    async def _viewers_turn(self) -> AsyncIterator[None]:
+        async with asyncio.timeout(CONNECT_SECONDS):
+            await self._for_viewers.acquire()
+        try:
+            yield
+        finally:
+            self._for_viewers.release()
+
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         try:
-            async with self._pool.acquire(timeout=CONNECT_SECONDS) as connection:
+            async with self._turn(), self._pool.acquire(timeout=CONNECT_SECONDS) as connection:
                 try:
                     yield connection
                 except asyncpg.InternalServerError as error:

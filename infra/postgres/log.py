@@ -1,16 +1,18 @@
 """Reading the log, and what is kept beside it."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 from turnlog.domain.chain import Entry, read_entry
 from turnlog.infra.postgres.appends import IdempotencyRecord, Text
 from turnlog.infra.postgres.database import Connection, Database
 from turnlog.infra.postgres.queries import queries
+from turnlog.infra.scheduling import paced
 
 SQL = queries("log")
 LAST_VERSION = 2**31 - 1
 IDEMPOTENCY_HOURS = 24
+_DECODED_AT_ONCE = 1000
 
 
 class Identity(NamedTuple):
@@ -19,6 +21,12 @@ class Identity(NamedTuple):
     epoch: str
     """Changes at each restore."""
     position: int
+
+
+async def _entries(rows: Sequence[Any]) -> list[Entry]:
+    if len(rows) <= _DECODED_AT_ONCE:
+        return [read_entry(payload, digest) for payload, digest in rows]
+    return [read_entry(payload, digest) async for payload, digest in paced(rows)]
 
 
 class Log:
@@ -35,7 +43,10 @@ class Log:
         rows = await self.database.fetch(
             SQL["read"], stream, min(after, LAST_VERSION), min(through, LAST_VERSION)
         )
-        return [read_entry(payload, digest) for payload, digest in rows]
+        return await _entries(rows)
+
+    async def of_types(self, stream: str, types: Collection[str], after: int, through: int) -> list[Entry]:
+        return await _entries(await self.database.fetch(SQL["of_types"], stream, after, through, list(types)))
 
     async def version_at(self, stream: str, time: int) -> int:
         """The end of the last command that is no later than `time`, or 0."""
@@ -63,7 +74,12 @@ class Log:
         return {row[0]: Text(*row) for row in rows}
 
     async def texts_of(self, stream: str) -> dict[str, Text]:
-        return {row[0]: Text(*row) for row in await self.database.fetch(SQL["texts_of_stream"], stream)}
+        rows = await self.database.fetch(SQL["texts_of_stream"], stream)
+        return {row[0]: Text(*row) async for row in paced(rows)}
+
+    async def texts_checksum(self, stream: str) -> str:
+        """Changes whenever one of a stream's texts is added or erased."""
+        return str(await self.database.value(SQL["texts_checksum"], stream))
 
     async def erase_text(self, text_id: str) -> bool:
         return bool(await self.database.value(SQL["erase_text"], text_id))

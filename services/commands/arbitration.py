@@ -4,22 +4,24 @@ from msgspec.structs import replace
 
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.authority import authority_of
-from turnlog.domain.match.rewinds import before_timeouts
+from turnlog.domain.match.rewinds import first_timeout
 from turnlog.domain.match.state import Match
 from turnlog.domain.tournament.orders import OrderStep
 from turnlog.domain.user_text import clean_reason
 from turnlog.infra.postgres.appends import salted_text
-from turnlog.infra.postgres.log import Log
 from turnlog.services.commands.matches import MatchBatch, MatchCommands
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
+from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.matches import Ruling
 
 
 class ArbitrationCommands:
-    def __init__(self, commands: MatchCommands, tournaments: TournamentRepository, log: Log) -> None:
-        self._commands, self._tournaments, self._log = commands, tournaments, log
+    def __init__(
+        self, commands: MatchCommands, matches: MatchRepository, tournaments: TournamentRepository
+    ) -> None:
+        self._commands, self._matches, self._tournaments = commands, matches, tournaments
 
     async def dispute(
         self, match_id: str, by: str, version: int, reason: str, key: IdempotencyKey | None = None
@@ -57,6 +59,7 @@ class ArbitrationCommands:
         """The ruling with its reason and, for a pause as of an earlier time, the version to go back to."""
         text = salted_text(match.id, by, clean_reason(reason))
         if rule.as_of is not None:
-            entries = await self._log.read(match.id, 0, match.version)
-            rule = replace(rule, to_version=before_timeouts(match, entries, rule.as_of))
+            timeout = first_timeout(match, await self._matches.rare_events(match), rule.as_of)
+            before = await self._matches.at(match.id, timeout - 1) if timeout else None
+            rule = replace(rule, to_version=before.play_version if before else None)
         return MatchBatch([replace(rule, reason_hash=text.id)], [text])

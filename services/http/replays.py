@@ -3,16 +3,18 @@
 from litestar import Router, get
 
 from turnlog.services.http.matches import Invite
-from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, whole_number
+from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.matches import EventPage
 from turnlog.services.queries.views.previews import Previews
 
 
 @get("/matches/{match_id:str}/previews")
-async def list_previews(request: HttpRequest, match_id: str, invite: Invite = None) -> Previews:
-    """The events that each of `legal` would bring, unless it rolls or draws. Nothing is played."""
-    return await request.queries.matches.previews(match_id, await request.viewer(), invite)
+async def list_previews(
+    request: HttpRequest, match_id: str, at: VersionParameter = None, invite: Invite = None
+) -> Previews:
+    """The events that each of `legal` would bring, now or at version `at`, unless it rolls or draws."""
+    return await request.queries.matches.previews(match_id, await request.viewer(), invite, at)
 
 
 @get("/matches/{match_id:str}/replay")

@@ -7,10 +7,10 @@ from turnlog.domain.chain import Entry
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match.authority import TournamentRole
 from turnlog.domain.match.delay import Delay
-from turnlog.domain.match.evolve import advance
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import NotFound
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import paced
 from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.views.matches import Accepted, EventPage, EventView, MatchView
 from turnlog.services.queries.views.previews import Previews, previews
@@ -76,8 +76,10 @@ class MatchQueries:
     async def options(self, match_id: str, viewer: Player | None, invite: str | None) -> Json:
         return (await self._state(match_id, viewer, invite)).terms.options
 
-    async def previews(self, match_id: str, viewer: Player | None, invite: str | None) -> Previews:
-        match = await self._state(match_id, viewer, invite)
+    async def previews(
+        self, match_id: str, viewer: Player | None, invite: str | None, at: int | None = None
+    ) -> Previews:
+        match = await self._state(match_id, viewer, invite, at)
         return previews(match, await self._renderer.names(match))
 
     async def events(
@@ -96,10 +98,9 @@ class MatchQueries:
         end, names = min(after + limit, match.version), await self._renderer.names(match)
         entries = await self._log.read(match_id, after, end)
         events, state = await self._renderer.events(match, entries, names), None
-        for entry, view in zip(entries, events, strict=True):
-            # Folding needs the state before, and across a rewind an older one, which the repository finds.
-            state = (advance(state, [entry]) if state else None) or await self._matches.at(
-                match_id, view.version
+        async for entry, view in paced(zip(entries, events, strict=True)):
+            state = await (
+                self._matches.after(state, entry) if state else self._matches.at(match_id, view.version)
             )
             view.match = await self._renderer.match(state, names) if view.last else None
         return EventPage(events, str(end) if end < match.version else None)

@@ -1,19 +1,26 @@
 """Loading and caching matches."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from turnlog.domain.chain import encode
-from turnlog.domain.match.evolve import advance, replay
+from turnlog.domain.chain import Entry, encode
+from turnlog.domain.match.events import ENGINE_EVENTS, MatchRewound
+from turnlog.domain.match.evolve import begin, evolve, rewind_targets
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Forbidden, NotFound
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import paced
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.repository import Repository
 
 CACHED_MATCHES = 20_000
 MAX_REMATCH_OFFERS = 10
+_CACHED_RARE_EVENTS = 200
+"""In matches."""
+_USUAL_COMMAND = 16
+"""In events, at most."""
 
 
 class Rematch(NamedTuple):
@@ -24,18 +31,54 @@ class Rematch(NamedTuple):
 
 
 class MatchRepository(Repository[Match]):
+    noun, prefix = "match", "m_"
+    checkpoint_every, checkpoint_after = 64, MatchRewound.type
+
     def __init__(self, log: Log, codes: Codes) -> None:
+        super().__init__(log, CACHED_MATCHES)
         self._codes = codes
         self._weights: LRUCache[str, int] = LRUCache(CACHED_MATCHES)
-        super().__init__(
-            log,
-            noun="match",
-            prefix="m_",
-            replay=replay,
-            advance=advance,
-            capacity=CACHED_MATCHES,
-            weigh=self._weight,
-        )
+        self._rare: LRUCache[str, tuple[int, list[Entry]]] = LRUCache(_CACHED_RARE_EVENTS)
+
+    def forget(self) -> None:
+        super().forget()
+        self._rare.clear()
+
+    async def _fold(self, state: Match | None, entries: Sequence[Entry]) -> Match:
+        async for entry in paced(entries):
+            state = await self.after(state, entry)
+        assert state
+        return state
+
+    async def after(self, match: Match | None, entry: Entry) -> Match:
+        """The match after its next event. A rewind finds its past from a checkpoint."""
+        if match is None:
+            return begin(entry)
+        past = {}
+        if entry.envelope.type == MatchRewound.type:
+            past = {version: await self._replay(match.id, version) for version in rewind_targets([entry])}
+        return evolve(match, entry, past.__getitem__)
+
+    async def command_at(self, head: Match, version: int) -> list[Entry]:
+        """All the events of the command that a version belongs to."""
+        reach = _USUAL_COMMAND
+        while True:
+            entries = await self._log.read(head.id, version - reach, min(head.version, version + reach))
+            starts = [i for i, e in enumerate(entries) if e.envelope.cause and e.envelope.version <= version]
+            ends = [i for i, e in enumerate(entries) if e.envelope.last and e.envelope.version >= version]
+            if starts and ends:
+                return entries[starts[-1] : ends[0] + 1]
+            if reach > head.version:
+                raise NotFound(f"There is no version {version}: this match has 1 to {head.version}.")
+            reach *= 4
+
+    async def rare_events(self, head: Match) -> list[Entry]:
+        """All but the game's own events: disputes, rulings, timeouts and so on. Each is read only once."""
+        through, entries = self._rare.get(head.id, (0, []))
+        if through < head.version:
+            entries = entries + await self._log.of_types(head.id, ENGINE_EVENTS.names, through, head.version)
+            self._rare[head.id] = head.version, entries
+        return [entry for entry in entries if entry.envelope.version <= head.version]
 
     def _weight(self, match: Match) -> int:
         """Matches share a standard board, but one with its own board counts for that board's size."""

@@ -15,9 +15,11 @@ _ENTRANT_ID = re.compile(r"\be_[0-9a-z]{8,}\b")
 class Names(Mapping[str, str]):
     """By entrant id. They are today's names, even in a view of the past, since old ones are not kept."""
 
-    def __init__(self, state: Tournament, texts: Mapping[str, str]) -> None:
+    def __init__(self, state: Tournament, texts: Mapping[str, str], checksum: str | None = None) -> None:
         self._entrants = state.entrants
         self._texts = texts
+        self.edition = (state.hash, checksum) if checksum else object()
+        """Equal only for the same names, so that what is made from them can be cached."""
         self.tournament = texts.get(state.settings.name_hash, UNNAMED)
 
     def __getitem__(self, entrant_id: str) -> str:

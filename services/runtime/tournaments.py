@@ -1,8 +1,12 @@
 """Loading and caching tournaments, and the names that are kept beside them."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
+from cachetools import LRUCache
+
+from turnlog.domain.chain import Entry
 from turnlog.domain.match.authority import TournamentRole
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Refusal, Temporary
@@ -10,24 +14,40 @@ from turnlog.domain.tournament.evolve import fold
 from turnlog.domain.tournament.roles import role_in
 from turnlog.domain.tournament.state import STREAM_PREFIX, Tournament
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.runtime.names import Names, entrants_in
 from turnlog.services.runtime.repository import Repository
+from turnlog.services.runtime.shared_reads import SharedReads
 
 CACHED_ENTRANTS = 500_000
 WAIT_SECONDS = 10
+_FOLDED_ON_THE_LOOP = 32 * 1024
+"""Bytes of events."""
+
+
+class _Texts(NamedTuple):
+    checksum: str
+    bodies: dict[str, str]
 
 
 class TournamentRepository(Repository[Tournament]):
+    noun, prefix = "tournament", STREAM_PREFIX
+    checkpoint_every = 512
+
     def __init__(self, log: Log) -> None:
-        super().__init__(
-            log,
-            noun="tournament",
-            prefix=STREAM_PREFIX,
-            replay=lambda entries: fold(None, entries),
-            advance=fold,
-            capacity=CACHED_ENTRANTS,
-            weigh=lambda state: 50 + len(state.entrants),
+        super().__init__(log, CACHED_ENTRANTS)
+        self._texts: LRUCache[str, _Texts] = LRUCache(
+            CACHED_ENTRANTS, lambda texts: min(50 + len(texts.bodies), CACHED_ENTRANTS)
         )
+        self._text_reads = SharedReads[_Texts]()
+
+    def _weight(self, state: Tournament) -> int:
+        return 50 + len(state.entrants)
+
+    async def _fold(self, state: Tournament | None, entries: Sequence[Entry]) -> Tournament:
+        if sum(len(entry.payload) for entry in entries) < _FOLDED_ON_THE_LOOP:
+            return fold(state, entries)
+        return await in_thread(fold, state, entries)
 
     async def role_at(self, match: Match, player_id: str) -> TournamentRole:
         """The player's role in the match's tournament. For a casual match it is empty."""
@@ -37,11 +57,20 @@ class TournamentRepository(Repository[Tournament]):
     async def names(self, state: Tournament, entrants: Iterable[str] | None = None) -> Names:
         """The tournament's name, and those of the given entrants or of all."""
         if entrants is None:
-            texts = await self._log.texts_of(state.id)
-        else:
-            hashes = [state.entrants[each].name_hash for each in entrants if each in state.entrants]
-            texts = await self._log.texts([state.settings.name_hash, *hashes])
+            checksum, bodies = await self._text_reads.get(state.id, lambda: self._all_texts(state.id))
+            return Names(state, bodies, checksum)
+        hashes = [state.entrants[each].name_hash for each in entrants if each in state.entrants]
+        texts = await self._log.texts([state.settings.name_hash, *hashes])
         return Names(state, {digest: text.body for digest, text in texts.items()})
+
+    async def _all_texts(self, tournament_id: str) -> _Texts:
+        """An erasure leaves no event, so the database is asked each time whether the cache still holds."""
+        checksum, texts = await self._log.texts_checksum(tournament_id), self._texts.get(tournament_id)
+        if texts is None or texts.checksum != checksum:
+            found = await self._log.texts_of(tournament_id)
+            bodies = {digest: text.body for digest, text in found.items()}
+            texts = self._texts[tournament_id] = _Texts(checksum, bodies)
+        return texts
 
     async def with_names(self, tournament_id: str, refusal: Refusal) -> Refusal:
         """The refusal, with names in place of the entrants' ids."""

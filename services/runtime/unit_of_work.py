@@ -59,7 +59,7 @@ class StreamWriter(Generic[S]):
             append.idempotency = key.record(own.stream, own.version + 1, state.version)
         outcome = await self._writer.append(append)
         if outcome == "appended":
-            self.repository.remember(state)
+            self.repository.remember(state, own.entries)
             return Committed(state, own.entries)
         if outcome == "moved":
             metrics.CONFLICTS.inc()

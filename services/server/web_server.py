@@ -3,6 +3,7 @@
 import gc
 import resource
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -15,6 +16,7 @@ from turnlog.services.server.signals import GRACE_SECONDS, on_stop_signal
 from turnlog.services.server.write_coalescing import CoalescingProtocol
 
 _WEBSOCKET_MESSAGE_BYTES = 256 * 1024
+_GIL_SECONDS = 0.0005  # How long the loop waits for a thread, each time that it wakes.
 _KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's 60, so that it never reuses a connection as we close it.
 
 
@@ -51,10 +53,12 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # What exists now lives for good. Not scanning it, and collecting less often, shortens the pauses.
+        # What exists now lives for good, and is not scanned again. The young generations are kept small
+        # enough to scan in a few milliseconds, and the old one, which holds the caches, is seldom scanned.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(50_000, 20, 100)
+        gc.set_threshold(10_000, 3, 1000)
+        sys.setswitchinterval(_GIL_SECONDS)
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -6,7 +6,7 @@ from litestar.enums import ScopeType
 from turnlog.domain.refusals import NotFound
 from turnlog.services.http import problems
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.web.rendering import Page, page, render
+from turnlog.services.web.rendering import Page, page, render_now
 
 _API = ("/v1/", "/openapi.json", "/healthz", "/readyz", "/metrics")
 
@@ -24,7 +24,7 @@ def respond(request: HttpRequest, error: Exception) -> Page | Response[problems.
         "problem": problem,
         "detail": "There is no page at this address." if unrouted else problem.detail,
     }
-    answer = render(request, "error.html", None, context, problem.status)
+    answer = render_now(request, "error.html", None, context, problem.status)
     answer.headers.update(problems.headers_for(refusal))
     return answer
 

@@ -19,7 +19,7 @@ async def _with_own_matches(request: HttpRequest, template: str) -> Page:
     """The way back for somebody who closed the tab. The lobby would not list their private matches."""
     viewer = await request.viewer()
     own = await request.queries.matches.unfinished(viewer, _OWN_MATCHES) if viewer else []
-    return render(request, template, viewer, {"data": {"own": own}})
+    return await render(request, template, viewer, {"data": {"own": own}})
 
 
 @get("/")

@@ -37,7 +37,7 @@ async def _match_page(
         "delayed": bool(shown.delay),
         "arbiter": shown.arbiter,
     }
-    return render(request, template, viewer, context | {"data": data})
+    return await render(request, template, viewer, context | {"data": data})
 
 
 def _without_invite(request: HttpRequest, match_id: str, invite: str | None) -> Redirect:

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from turnlog.domain.games.registry import games
 from turnlog.domain.text import ordinal
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.requests import COOKIE, HttpRequest, csrf_token
 from turnlog.services.runtime.players import Player
 from turnlog.services.web.assets import asset
@@ -73,7 +74,7 @@ def session_of(viewer: Player | None, token: str | None) -> dict[str, Any]:
     return {"player": viewer, "csrf": csrf_token(token) if token else None}
 
 
-def render(
+def render_now(
     request: HttpRequest, template: str, viewer: Player | None, context: dict[str, Any], status: int = 200
 ) -> Page:
     theme = request.cookies.get("theme")
@@ -90,6 +91,13 @@ def render(
     return Response(html, status_code=status, media_type="text/html", headers=_headers())
 
 
+async def render(
+    request: HttpRequest, template: str, viewer: Player | None, context: dict[str, Any], status: int = 200
+) -> Page:
+    """In a thread, so that neither a long page nor a template's first use holds the event loop."""
+    return await in_thread(render_now, request, template, viewer, context, status)
+
+
 async def page(request: HttpRequest, template: str, **context: Any) -> Page:
     """The context's `data`, if it has any, reaches the page's modules as JSON."""
-    return render(request, template, await request.viewer(), context)
+    return await render(request, template, await request.viewer(), context)

@@ -4,6 +4,10 @@ SELECT append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 
 -- name: read
 SELECT payload, hash FROM events WHERE stream = $1 AND version > $2 AND version <= $3 ORDER BY version;
 
+-- name: of_types
+SELECT payload, hash FROM events
+WHERE stream = $1 AND version > $2 AND version <= $3 AND type = ANY($4) ORDER BY version;
+
 -- name: version_at
 SELECT version FROM events WHERE stream = $1 AND at <= $2 ORDER BY version DESC LIMIT 1;
 
@@ -37,6 +41,10 @@ SELECT stream, since FROM labels WHERE label = $1 AND since > $2 ORDER BY since 
 
 -- name: texts_of_stream
 SELECT id, stream, owner, salt, body FROM texts WHERE stream = $1 ORDER BY id;
+
+-- name: texts_checksum
+-- An id is a salted hash of the text, in hexadecimal.
+SELECT sum(('x' || left(id, 15))::bit(60)::bigint) FROM texts WHERE stream = $1;
 
 -- name: texts
 SELECT id, stream, owner, salt, body FROM texts WHERE id = ANY($1);

@@ -116,7 +116,9 @@ class PageContext(NamedTuple):
             "data": {"id": tournament.id, "version": tournament.version, "past": bool(self.at)}
             | (data or {}),
         }
-        return render(self.request, f"tournaments/{template}.html", self.viewer, WORDING | shared | context)
+        return await render(
+            self.request, f"tournaments/{template}.html", self.viewer, WORDING | shared | context
+        )
 
 
 async def page_context(request: HttpRequest, tournament_id: str) -> PageContext:

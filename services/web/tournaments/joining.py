@@ -14,7 +14,7 @@ async def _invitation(request: HttpRequest, code: str) -> Page | Redirect:
         state, entrant = await request.queries.invitations.look_up(code[:100], request.address)
     except NotFound as wrong:
         again = {"typed": code[:100], "fault": str(wrong)}
-        return render(request, "tournaments/code.html", await request.viewer(), again, 404)
+        return await render(request, "tournaments/code.html", await request.viewer(), again, 404)
     context = await page_context(request, state.id)
     own = context.tournament.you.entrant_id
     if own and (entrant is None or entrant.id == own):
