@@ -138,7 +138,7 @@ class Backend:
         self._endpoints = Endpoints(self.database)
         self._sender = WebhookSender(allow_private=settings.webhooks_private == "allow")
         self._pool = ProcessPool(2)
-        """For what a request waits on. Bots have their own, so that they delay no director."""
+        """For users' files. Bots and tournaments have their own, so that neither waits for the other."""
         self._bot_pool = ProcessPool(max(1, min(4, (os.cpu_count() or 2) - 1)))
 
         self._limits, self._codes = RateLimits(on=settings.rate_limits == "on"), Codes(secret)
@@ -281,6 +281,7 @@ class Backend:
         await self.writer.idle()
         self._sender.close()
         self._pool.close()
+        self._calculator.close()
         self._bot_pool.close()
 
 

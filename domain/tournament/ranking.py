@@ -1,7 +1,9 @@
 """A tournament's standings across its stages, and why an entrant stands where they do."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cache, partial
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +11,7 @@ from msgspec.structs import replace
 from turnlog.domain.refusals import NotFound
 from turnlog.domain.text import ordinal
 from turnlog.domain.tournament.stages import bracket_of, current_stage, field_of, rounds_of, stage_of
-from turnlog.domain.tournament.standings import Explanation
+from turnlog.domain.tournament.standings import Explain, Explanation
 from turnlog.domain.tournament.state import Tournament
 
 
@@ -64,13 +66,32 @@ def _by_bracket(state: Tournament, stage: int, scored: list[Rank]) -> list[Rank]
     ]
 
 
-def explain_rank(state: Tournament, entrant: str, names: Mapping[str, str]) -> Explanation:
+class _Count(NamedTuple):
+    ranks: list[Rank]
+    by_entrant: dict[str, Rank]
+    explainer: Callable[[int], Explain]
+    """For a stage."""
+
+
+def _count(state: Tournament) -> _Count:
+    ranks = ranking(state)
+    return _Count(ranks, {rank.entrant: rank for rank in ranks}, cache(partial(state.rules.explainer, state)))
+
+
+def rank_explainer(state: Tournament) -> Explain:
+    """`explain_rank` for any number of entrants, from one count."""
+    return partial(explain_rank, state, count=_count(state))
+
+
+def explain_rank(
+    state: Tournament, entrant: str, names: Mapping[str, str], count: _Count | None = None
+) -> Explanation:
     """Explain an entrant's rank: the effect of any cut or bracket, then their points and tiebreaks."""
-    status, ranks = state.entrant(entrant).status, ranking(state)
-    own = next((rank for rank in ranks if rank.entrant == entrant), None)
+    status, count = state.entrant(entrant).status, count or _count(state)
+    ranks, own = count.ranks, count.by_entrant.get(entrant)
     if own is None:
         raise NotFound(f"{entrant} is {status} and has not played, so has no place in the standings.")
-    scored = state.rules.explain(state, own.scored_in, entrant, names)
+    scored = count.explainer(own.scored_in)(entrant, names)
     place = f"{names[entrant]} is {ordinal(own.rank)}"
     if stage_of(state, own.stage).is_bracket and state.played and not state.entrants[entrant].disqualified:
         sentences = [f"{place} by the bracket, where going further places higher."]

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
@@ -19,8 +19,9 @@ from turnlog.domain.tournament.rules import newest_rules
 from turnlog.domain.tournament.state import STREAM_PREFIX, Tournament
 from turnlog.domain.user_text import clean_name, clean_reason
 from turnlog.infra.postgres.appends import Append, Label, Text, Write, salted_text
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.commands.matches import MatchCommands
-from turnlog.services.runtime.calculations import Calculator
+from turnlog.services.runtime.calculations import LARGE_FIELD, Calculator
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
@@ -31,6 +32,9 @@ from turnlog.services.schemas.tournament_settings import NewTournament
 
 _SEATING = (cmd.Draft, cmd.Publish, cmd.Reseat)
 _OPEN_MATCHES = (ev.RoundPublished.type, ev.TablesReseated.type, ev.TablesRestarted.type)
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class WithTexts(NamedTuple):
@@ -50,6 +54,14 @@ def with_reason(tournament_id: str, by: str, command: cmd.Command, reason: str |
         return WithTexts(command)
     text = salted_text(tournament_id, by, clean_reason(reason))
     return WithTexts(replace(command, reason_hash=text.id), [text])
+
+
+async def _sized(
+    state: Tournament, texts: Sequence[Text], work: Callable[[*Arguments], T], *arguments: *Arguments
+) -> T:
+    """In a thread if the field is large, or the command may make it so."""
+    large = len(state.entrants) + len(texts) > LARGE_FIELD
+    return await in_thread(work, *arguments) if large else work(*arguments)
 
 
 class TournamentCommands:
@@ -120,10 +132,10 @@ class TournamentCommands:
         if isinstance(command, _SEATING):
             entries = await self._calculator.run(state, decide, state, by, command, now)
         else:
-            entries = decide(state, by, command, now)
+            entries = await _sized(state, texts, decide, state, by, command, now)
         if not entries:
             return None
-        after = fold(state, entries)
+        after = await _sized(state, texts, fold, state, entries)
         append = tournament_append(state, command, entries, after)
         append.texts += texts
         await self._open_matches(append, after, by, entries)

@@ -9,7 +9,7 @@ from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.authority import authority_of
 from turnlog.domain.match.describe import rule_behind
-from turnlog.domain.match.evolve import read_event
+from turnlog.domain.match.evolve import read_event, states
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Forbidden, NotFound
 from turnlog.infra.postgres.log import Log
@@ -114,7 +114,7 @@ class DossierQueries:
 
     async def _history(self, match_id: str, player: Player) -> tuple[Match, list[Entry]]:
         head = await self._match_for_arbiter(match_id, player)
-        return head, await self._matches.rare_events(head)
+        return head, await self._log.read(match_id, 0, head.version)
 
     async def _disputes(self, match: Match, entries: Sequence[Entry]) -> list[DisputeView]:
         raised = [entry for entry in entries if entry.envelope.type == ev.DisputeRaised.type]
@@ -138,10 +138,11 @@ class DossierQueries:
         ]
 
     async def _compile(self, head: Match, entries: Sequence[Entry], version: int) -> Dossier:
-        command = await self._matches.command_at(head, version)
-        first, last = command[0].envelope.version, command[-1].envelope.version
-        before = await self._matches.at(head.id, first - 1) if first > 1 else None
-        after = await self._matches.at(head.id, last)
+        first = next(e.envelope.version for e in reversed(entries[:version]) if e.envelope.cause)
+        last = next(e.envelope.version for e in entries[version - 1 :] if e.envelope.last)
+        command, before = entries[first - 1 : last], None
+        for after in states(entries[:last]):
+            before = after if after.version == first - 1 else before
         events, names = await self._renderer.events(head, command), await self._renderer.names(head)
         by = events[0].by or ""
         seat, thought = head.seat_of(by), (after.at - before.at) / 1000 if before else 0
@@ -165,7 +166,7 @@ class DossierQueries:
                 Step(view, rule_behind(head.game, read_event(head.game, entry)))
                 for view, entry in zip(events, command, strict=True)
             ],
-            chance=_derivation(after, events[0].draws, [e for e in entries if e.envelope.version >= first]),
+            chance=_derivation(after, events[0].draws, entries[first - 1 :]),
             refused=[
                 RefusedView(each.player, head.seat_of(each.player), moment(each.at), *each[2:])
                 for each in await self._refusals.of_match(head.id)

@@ -1,14 +1,18 @@
 """Standings for callers: as a page, as a spreadsheet, and explained."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from turnlog.domain.refusals import Refusal
-from turnlog.domain.tournament.ranking import explain_rank
+from turnlog.domain.tournament.ranking import rank_explainer
 from turnlog.domain.tournament.spreadsheet import write_csv
 from turnlog.domain.tournament.standings import Explanation
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.queries.tournaments import TournamentAsOf
-from turnlog.services.queries.views.standings import StandingsPage, StandingView, standings_rows
+from turnlog.services.queries.views.standings import Row, StandingsPage, StandingView, standings_rows
 from turnlog.services.runtime.calculations import Calculator
+from turnlog.services.runtime.names import Names
 from turnlog.services.runtime.tournaments import TournamentRepository
 
 
@@ -22,14 +26,10 @@ class StandingsQueries:
         self, seen: TournamentAsOf, start: int, limit: int, stage: int | None = None
     ) -> StandingsPage:
         state = seen.state
-        rows = await self._calculator.cached(standings_rows, state, stage)
-        shown, total = rows[start : start + limit], len(rows)
-        names = await self._tournaments.names(seen.head, [row.entrant_id for row in shown])
-        unfinished = sum(1 for _ in state.unfinished())
+        rows = await self._named(seen, stage)
+        total, unfinished = len(rows), await self._calculator.view(state, (), _unfinished, state)
         return StandingsPage(
-            entries=[
-                StandingView(**msgspec.structs.asdict(row), name=names[row.entrant_id]) for row in shown
-            ],
+            entries=rows[start : start + limit],
             next=str(start + limit) if start + limit < total else None,
             total=total,
             version=state.version,
@@ -41,28 +41,34 @@ class StandingsQueries:
     async def spreadsheet(
         self, seen: TournamentAsOf, stage: int | None = None, separator: str = ","
     ) -> bytes:
-        shown = await self._calculator.cached(standings_rows, seen.state, stage)
-        names = await self._tournaments.names(seen.head)
-        tiebreaks = list(dict.fromkeys(name for row in shown for name in row.tiebreaks))
-        header = ["rank", "entrant_id", "name", "points", *tiebreaks, "played", "status"]
-        lines = [
-            [
-                r.rank,
-                r.entrant_id,
-                names[r.entrant_id],
-                r.points,
-                *map(r.tiebreaks.get, tiebreaks),
-                r.played,
-                r.status,
-            ]
-            for r in shown
-        ]
-        return await self._calculator.run(seen.state, write_csv, header, lines, separator)
+        return await in_thread(_as_csv, await self._named(seen, stage), separator)
 
     async def why(self, seen: TournamentAsOf, entrant_id: str) -> Explanation:
-        state = seen.state
-        names = dict(await self._tournaments.names(seen.head))
+        state, names = seen.state, await self._tournaments.names(seen.head)
         try:
-            return await self._calculator.run(state, explain_rank, state, entrant_id, names)
+            return await self._calculator.ask(rank_explainer, state, entrant_id, names)
         except Refusal as refusal:
             raise await self._tournaments.with_names(state.id, refusal) from None
+
+    async def _named(self, seen: TournamentAsOf, stage: int | None) -> list[StandingView]:
+        rows = await self._calculator.cached(standings_rows, seen.state, stage)
+        names = await self._tournaments.names(seen.head)
+        return await self._calculator.view(seen.state, (stage, names.edition), _with_names, rows, names)
+
+
+def _with_names(rows: Sequence[Row], names: Names) -> list[StandingView]:
+    return [StandingView(**msgspec.structs.asdict(row), name=names[row.entrant_id]) for row in rows]
+
+
+def _unfinished(state: Tournament) -> int:
+    return sum(1 for _ in state.unfinished())
+
+
+def _as_csv(shown: Sequence[StandingView], separator: str) -> bytes:
+    tiebreaks = list(dict.fromkeys(name for row in shown for name in row.tiebreaks))
+    header = ["rank", "entrant_id", "name", "points", *tiebreaks, "played", "status"]
+    lines = [
+        [r.rank, r.entrant_id, r.name, r.points, *map(r.tiebreaks.get, tiebreaks), r.played, r.status]
+        for r in shown
+    ]
+    return write_csv(header, lines, separator)

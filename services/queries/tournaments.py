@@ -1,9 +1,9 @@
 """Reading a tournament, as it stands or as it stood, with the names that live beside its chain."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from turnlog.domain.chain import Entry
 from turnlog.domain.refusals import NotFound
@@ -11,9 +11,10 @@ from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.effects import Effects
 from turnlog.domain.tournament.progress import NextRound, next_round, progress
 from turnlog.domain.tournament.round_review import review_round
-from turnlog.domain.tournament.state import Entrant, EntrantStatus, Tournament
+from turnlog.domain.tournament.state import Entrant, EntrantStatus, Table, Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tournaments import LAST_POSITION, newest
+from turnlog.infra.scheduling import FOR_VIEWER, in_thread, paced
 from turnlog.services.queries.views.matches import EventView
 from turnlog.services.queries.views.results import ResultAnswer, effects_view
 from turnlog.services.queries.views.rounds import (
@@ -35,14 +36,23 @@ from turnlog.services.queries.views.tournaments import (
     entrant_view,
     summary,
     tournament_view,
+    you_in,
 )
 from turnlog.services.queries.visibility import is_staff
 from turnlog.services.runtime.calculations import Calculator
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.matches import MatchRepository
+from turnlog.services.runtime.names import Names
 from turnlog.services.runtime.outbox import EVERY_TOURNAMENT, member_label
 from turnlog.services.runtime.players import THE_ADMIN, PlayerRepository
+from turnlog.services.runtime.times import moment
 from turnlog.services.runtime.tournaments import TournamentRepository
+
+_FEW = 200
+"""Up to so many names are read for the asking. More come from the cache of the whole field's."""
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class TournamentAsOf(NamedTuple):
@@ -69,6 +79,7 @@ class TournamentQueries:
         self._calculator, self._log, self._codes, self._now = calculator, log, codes, now
 
     async def load(self, tournament_id: str, at: int | None = None) -> TournamentAsOf:
+        await self._calculator.wait_for_backlog(self._tournaments.cached(tournament_id))
         head = await self._tournaments.head(tournament_id)
         if at is None:
             return TournamentAsOf(head, head, max(head.at, self._now()))
@@ -83,12 +94,18 @@ class TournamentQueries:
 
     async def tournament(self, seen: TournamentAsOf, viewer: str | None) -> TournamentView:
         state, head, _ = seen
+        code = None
+        if is_staff(head, viewer):
+            FOR_VIEWER.set(False)  # For the rest of this request, and the middleware remembers who it was.
+            code = self._codes.for_joining(state)
         name = (await self._tournaments.names(head, [])).tournament
         staff = await self._players.find(state.staff) | {THE_ADMIN.id: THE_ADMIN}
-        code = self._codes.for_joining(state) if is_staff(head, viewer) else None
-        return tournament_view(
-            state, await self._calculator.cached(progress, state), name, staff, viewer, code
+        reached = await self._calculator.cached(progress, state)
+        key = name, tuple(sorted((each.id, each.name) for each in staff.values())), code
+        view = await self._calculator.view(
+            state, key, tournament_view, state, reached, name, staff, None, code
         )
+        return replace(view, you=you_in(state, viewer))
 
     async def next_round(self, seen: TournamentAsOf) -> NextRound:
         return await self._calculator.cached(next_round, seen.state)
@@ -98,7 +115,7 @@ class TournamentQueries:
         label = member_label(member) if member else EVERY_TOURNAMENT
         found = await newest(self._log.database, label, before or LAST_POSITION, limit + 1)
         summaries = []
-        for tournament_id, _ in found[:limit]:
+        async for tournament_id, _ in paced(found[:limit]):
             state = await self._tournaments.head(tournament_id)
             summaries.append(summary(state, (await self._tournaments.names(state, [])).tournament, viewer))
         return TournamentList(summaries, str(found[limit - 1][1]) if len(found) > limit else None)
@@ -129,15 +146,31 @@ class TournamentQueries:
         self, seen: TournamentAsOf, entrants: Iterable[Entrant], viewer: str | None
     ) -> list[EntrantView]:
         chosen = list(entrants)
-        names = await self._tournaments.names(seen.head, [entrant.id for entrant in chosen])
+        few = [entrant.id for entrant in chosen] if len(chosen) <= _FEW else None
+        names = await self._tournaments.names(seen.head, few)
         codes = self._codes if is_staff(seen.head, viewer) else None
-        return [entrant_view(seen.state, entrant, names, codes) for entrant in chosen]
+        return [entrant_view(seen.state, entrant, names, codes) async for entrant in paced(chosen)]
+
+    async def all_entrants(self, seen: TournamentAsOf, viewer: str | None) -> list[EntrantView]:
+        names, staff = await self._tournaments.names(seen.head), is_staff(seen.head, viewer)
+        codes = self._codes if staff else None
+        return await self._calculator.view(
+            seen.state, (names.edition, staff), _all_entrants, seen.state, names, codes
+        )
+
+    async def derived(
+        self, seen: TournamentAsOf, key: Hashable, work: Callable[[*Arguments], T], *arguments: *Arguments
+    ) -> T:
+        """What a page makes of a whole field: made once for a version, its names and `key`."""
+        names = await self._tournaments.names(seen.head)
+        return await self._calculator.view(seen.state, (key, names.edition), work, *arguments)
 
     async def entrant(self, seen: TournamentAsOf, entrant_id: str, viewer: str | None) -> EntrantPage:
         """An entrant, with their table in each published round."""
         state = seen.state
         (view,) = await self.entrants(seen, [state.entrant(entrant_id)], viewer)
-        tables = [(round, round.table_of(entrant_id)) for round in state.played]
+        seated = await self._calculator.view(state, (), _tables_by_entrant, state)
+        tables = [(round, each.get(entrant_id)) for round, each in zip(state.played, seated, strict=True)]
         names = await self._tournaments.names(seen.head, [e for _, t in tables if t for e in t.entrants])
         rounds = [
             EntrantRound(
@@ -154,7 +187,10 @@ class TournamentQueries:
         state = seen.state
         round = state.round(number)
         reviewed = await self._calculator.cached(review_round, state, number)
-        return round_view(state, round, reviewed, await self._tournaments.names(seen.head), seen.now)
+        names, left = await self._tournaments.names(seen.head), state.time_left(round, seen.now)
+        key = number, names.edition, left is not None and left < 0  # Which tables are late depends on that.
+        view = await self._calculator.view(state, key, round_view, state, round, reviewed, names, seen.now)
+        return replace(view, seconds_left=None if left is None else left / 1000, at=moment(seen.now))
 
     async def table(self, seen: TournamentAsOf, round_number: int, number: int) -> TableView:
         round = seen.state.round(round_number)
@@ -180,19 +216,28 @@ class TournamentQueries:
 
     async def bracket(self, seen: TournamentAsOf, stage: int | None) -> BracketView:
         names = await self._tournaments.names(seen.head)
-        return await self._calculator.run(seen.state, bracket_view, seen.state, stage, names)
+        return await self._calculator.cached(bracket_view, seen.state, stage, names)
 
     async def events(self, head: Tournament, after: int, limit: int) -> list[EventView]:
         entries = await self._log.read(head.id, after, min(head.version, after + limit))
         return await self.render_events(head, entries)
 
     async def render_events(self, head: Tournament, entries: Sequence[Entry]) -> list[EventView]:
-        events = [ev.TOURNAMENT_EVENTS.read(entry.envelope) for entry in entries]
-        mentioned = mentioned_in(events)
-        names = await self._tournaments.names(head, mentioned)
+        events = [ev.TOURNAMENT_EVENTS.read(entry.envelope) async for entry in paced(entries)]
+        mentioned = await in_thread(mentioned_in, events)
+        names = await self._tournaments.names(head, mentioned if len(mentioned) <= _FEW else None)
         players = await self._players.find(someone for someone in mentioned if someone not in names)
         called = {someone: names[someone] for someone in mentioned if someone in names}
         called |= {player.id: player.name for player in players.values()}
         hashes = {digest for event in events if (digest := getattr(event, "reason_hash", None))}
         reasons = {digest: text.body for digest, text in (await self._log.texts(hashes)).items()}
-        return tournament_event_views(entries, events, called, reasons)
+        return await in_thread(tournament_event_views, entries, events, called, reasons)
+
+
+def _all_entrants(state: Tournament, names: Names, codes: Codes | None) -> list[EntrantView]:
+    return [entrant_view(state, each, names, codes) for each in state.entrants.values() if not each.removed]
+
+
+def _tables_by_entrant(state: Tournament) -> list[dict[str, Table]]:
+    """For each published round."""
+    return [{e: table for table in each.tables.values() for e in table.entrants} for each in state.played]

@@ -1,42 +1,162 @@
-"""Running a tournament's calculations off the event loop, since their cost grows with the field."""
+"""Running a tournament's calculations off the event loop, and once for each version."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Any, TypeVar, TypeVarTuple
+import pickle
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from cachetools import LRUCache
 
 from turnlog.domain.tournament.state import Tournament
+from turnlog.infra import metrics
+from turnlog.infra.scheduling import FOR_VIEWER, give_way, in_thread
+from turnlog.services.runtime import pickling
+from turnlog.services.runtime.names import Names
 from turnlog.services.runtime.process_pool import ProcessPool
 
-CACHED_ANSWERS = 64
+CACHED_ROWS = 250_000
+"""An answer counts for its tournament's entrants."""
 LARGE_FIELD = 100
 """Above this, seating and ranking go to another process. A thread would share the event loop's GIL."""
+_KEPT_BY_WORKER = 8
+_UNPICKLED_ON_THE_LOOP = 32 * 1024
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
+class _Answer(NamedTuple):
+    task: asyncio.Future[Any]
+    for_viewer: bool
+    rows: int
+
+
 class Calculator:
     def __init__(self, pool: ProcessPool) -> None:
         self._pool = pool
-        self._answers: LRUCache[object, asyncio.Future[Any]] = LRUCache(CACHED_ANSWERS)
+        self._workers = {False: _Worker(), True: _Worker()}
+        """One for commands and staff, and one for viewers."""
+        self._answers: LRUCache[Hashable, _Answer] = LRUCache(CACHED_ROWS, lambda answer: answer.rows)
 
     async def run(self, state: Tournament, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        return await self.offload(len(state.entrants) > LARGE_FIELD, work, *arguments)
+        if len(state.entrants) <= LARGE_FIELD:
+            return await in_thread(work, *arguments)
+        answer: T = await self._workers[FOR_VIEWER.get()].run(work, arguments)
+        return answer
 
     async def cached(
         self, work: Callable[[Tournament, *Arguments], T], state: Tournament, *more: *Arguments
     ) -> T:
         """Like `run`, but done once for a version, however many phones in the hall ask at once."""
-        key = work, state.hash, more
-        task = self._answers.get(key)
-        if task is None or (task.done() and (task.cancelled() or task.exception())):
-            task = self._answers[key] = asyncio.ensure_future(self.run(state, work, state, *more))
-        answer: T = await asyncio.shield(task)
+        key = tuple(_key(each) or each for each in more)
+        return await self._once(state, work, key, lambda: self.run(state, work, state, *more))
+
+    async def view(
+        self, state: Tournament, key: Hashable, work: Callable[[*Arguments], T], *arguments: *Arguments
+    ) -> T:
+        """Like `cached`, for work that is less than pickling its answer would be, so is done in a thread.
+
+        `key` holds whatever the answer depends on besides the version. Callers share the answer: change none.
+        """
+        return await self._once(state, work, key, lambda: in_thread(work, *arguments))
+
+    async def ask(
+        self, count: Callable[[Tournament], Callable[[*Arguments], T]], state: Tournament, *asked: *Arguments
+    ) -> T:
+        """For many small questions about one large count, which stays where it was made."""
+        answer: T = await self.run(state, _ask, count, state, *asked)
         return answer
+
+    async def wait_for_backlog(self, state: Tournament | None) -> None:
+        """Viewers wait here before they take a version, or each would queue a count of a different one."""
+        if FOR_VIEWER.get() and state and len(state.entrants) > LARGE_FIELD:
+            async with self._workers[True].turn:
+                pass
 
     async def offload(self, large: bool, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         if large:
             return await self._pool.run(work, *arguments)
-        return await asyncio.to_thread(work, *arguments)
+        return await in_thread(work, *arguments)
+
+    def close(self) -> None:
+        for worker in self._workers.values():
+            worker.pool.close()
+
+    async def _once(
+        self, state: Tournament, work: Callable[..., T], key: Hashable, start: Callable[[], Awaitable[T]]
+    ) -> T:
+        key, for_viewer = (work, state.hash, key), FOR_VIEWER.get()
+        known = self._answers.get(key)
+        if known is None or not _will_serve(known, for_viewer):
+            metrics.CALCULATIONS.labels(work.__name__).inc()
+            rows = 100 + len(state.entrants)
+            known = self._answers[key] = _Answer(asyncio.ensure_future(start()), for_viewer, rows)
+        if not known.task.done():
+            await asyncio.shield(known.task)
+            await give_way()
+        answer: T = known.task.result()
+        return answer
+
+
+def _will_serve(answer: _Answer, for_viewer: bool) -> bool:
+    """Staff do not wait for what is in the viewers' queue."""
+    if answer.task.done():
+        return not answer.task.cancelled() and answer.task.exception() is None
+    return for_viewer or not answer.for_viewer
+
+
+def _key(value: object) -> Hashable | None:
+    """For the large arguments, which a worker keeps."""
+    if isinstance(value, Tournament):
+        return value.hash
+    return value.edition if isinstance(value, Names) else None
+
+
+class _Kept(NamedTuple):
+    """Stands for an argument that the worker has been sent before, or is sent beside it."""
+
+    key: Hashable
+
+
+class _Worker:
+    """One process, which is sent each version of a tournament once."""
+
+    def __init__(self) -> None:
+        self.pool, self.turn = ProcessPool(1), asyncio.Lock()
+
+    async def run(self, work: Callable[..., Any], arguments: Sequence[object]) -> Any:
+        large = {key: each for each in arguments if (key := _key(each))}
+        short = [_Kept(key) if (key := _key(each)) else each for each in arguments]
+        sent: dict[Hashable, bytes] = {}
+        async with self.turn:
+            while isinstance(answer := await self.pool.run(_in_worker, work, short, sent), list):
+                sent = sent | {key: await in_thread(pickling.dumps, large[key]) for key in answer}
+        if len(answer) < _UNPICKLED_ON_THE_LOOP:
+            return pickle.loads(answer)
+        return await in_thread(pickling.loads, answer)
+
+
+_kept: LRUCache[Hashable, object] = LRUCache(_KEPT_BY_WORKER)
+
+
+def _in_worker(
+    work: Callable[..., object], arguments: Sequence[object], sent: dict[Hashable, bytes]
+) -> bytes | list[Hashable]:
+    """The pickled answer, or else the keys of the arguments that this process lacks."""
+    _kept.update({key: pickle.loads(data) for key, data in sent.items()})
+    if lacking := [each.key for each in arguments if isinstance(each, _Kept) and each.key not in _kept]:
+        return lacking
+    return pickling.dumps(work(*(_kept[each.key] if isinstance(each, _Kept) else each for each in arguments)))
+
+
+@lru_cache(_KEPT_BY_WORKER)
+def _counted(count: object, version: bytes) -> list[Callable[..., Any]]:
+    """A place for one count. A tournament cannot be a key itself."""
+    return []
+
+
+def _ask(count: Callable[[Tournament], Callable[..., Any]], state: Tournament, *asked: Any) -> Any:
+    if not (made := _counted(count, state.hash)):
+        made.append(count(state))
+    return made[0](*asked)

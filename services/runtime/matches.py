@@ -19,8 +19,6 @@ CACHED_MATCHES = 20_000
 MAX_REMATCH_OFFERS = 10
 _CACHED_RARE_EVENTS = 200
 """In matches."""
-_USUAL_COMMAND = 16
-"""In events, at most."""
 
 
 class Rematch(NamedTuple):
@@ -58,19 +56,6 @@ class MatchRepository(Repository[Match]):
         if entry.envelope.type == MatchRewound.type:
             past = {version: await self._replay(match.id, version) for version in rewind_targets([entry])}
         return evolve(match, entry, past.__getitem__)
-
-    async def command_at(self, head: Match, version: int) -> list[Entry]:
-        """All the events of the command that a version belongs to."""
-        reach = _USUAL_COMMAND
-        while True:
-            entries = await self._log.read(head.id, version - reach, min(head.version, version + reach))
-            starts = [i for i, e in enumerate(entries) if e.envelope.cause and e.envelope.version <= version]
-            ends = [i for i, e in enumerate(entries) if e.envelope.last and e.envelope.version >= version]
-            if starts and ends:
-                return entries[starts[-1] : ends[0] + 1]
-            if reach > head.version:
-                raise NotFound(f"There is no version {version}: this match has 1 to {head.version}.")
-            reach *= 4
 
     async def rare_events(self, head: Match) -> list[Entry]:
         """All but the game's own events: disputes, rulings, timeouts and so on. Each is read only once."""

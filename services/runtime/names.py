@@ -18,8 +18,8 @@ class Names(Mapping[str, str]):
     def __init__(self, state: Tournament, texts: Mapping[str, str], checksum: str | None = None) -> None:
         self._entrants = state.entrants
         self._texts = texts
-        self.edition = (state.hash, checksum) if checksum else object()
-        """Equal only for the same names, so that what is made from them can be cached."""
+        self.edition = (state.hash, checksum) if checksum else None
+        """For the names of a whole field: equal only if they are, so what is made of them can be cached."""
         self.tournament = texts.get(state.settings.name_hash, UNNAMED)
 
     def __getitem__(self, entrant_id: str) -> str:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from turnlog.domain.tournament.pending import PendingCommand
     from turnlog.domain.tournament.seating import Bracket, Seating
     from turnlog.domain.tournament.settings import Settings, Stage
-    from turnlog.domain.tournament.standings import Explanation, Scoring, Standing
+    from turnlog.domain.tournament.standings import Explain, Scoring, Standing
     from turnlog.domain.tournament.state import Round, Tournament
 
 # A released version stays in this list. They are named, not imported, because each imports the state.
@@ -51,8 +51,8 @@ class Rules(Struct, frozen=True, kw_only=True):
     """An elimination stage, from its seeds."""
     standings: Callable[[Tournament, int], list[Standing]]
     """One stage's entrants by points and tiebreaks, best first."""
-    explain: Callable[[Tournament, int, str, Mapping[str, str]], Explanation]
-    """Why an entrant has their place in those standings, given everyone's names."""
+    explainer: Callable[[Tournament, int], Explain]
+    """Counts those standings once, to say why any entrant has their place in them."""
 
 
 @cache

@@ -1,6 +1,6 @@
 """Version 1 of the tournament rules. It is released, so what it decides never changes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from turnlog.domain.refusals import Conflict
@@ -24,10 +24,10 @@ from turnlog.domain.tournament.stages import (
     stage_of,
 )
 from turnlog.domain.tournament.standings import (
-    Explanation,
+    Explain,
     Scoring,
     Standing,
-    explain,
+    explainer,
     points_of,
     scoring,
     standings,
@@ -164,15 +164,13 @@ def _standings(state: Tournament, stage: int) -> list[Standing]:
     )
 
 
-def _explain(state: Tournament, stage: int, entrant: str, names: Mapping[str, str]) -> Explanation:
+def _explainer(state: Tournament, stage: int) -> Explain:
     chosen = stage_of(state, stage)
-    return explain(
-        entrant,
+    return explainer(
         field_of(state, stage),
         history(rounds_of(state, stage)),
         state.rules.scoring(state.settings, chosen),
         seed=state.seed,
-        names=names,
         disqualified=_disqualified(state),
         round_robin=chosen.format == "round-robin",
     )
@@ -201,5 +199,5 @@ RULES = Rules(
     seat_by_score=_seat_by_score,
     bracket=_bracket,
     standings=_standings,
-    explain=_explain,
+    explainer=_explainer,
 )

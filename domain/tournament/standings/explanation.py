@@ -1,6 +1,6 @@
 """Why an entrant stands where they do, as numbers and as sentences."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 
 from msgspec import Struct
@@ -64,24 +64,35 @@ class Explanation(Struct, frozen=True):
     sentences: tuple[str, ...]
 
 
-def explain(
-    entrant: str,
+Explain = Callable[[str, Mapping[str, str]], Explanation]
+"""Given an entrant and everyone's names."""
+
+
+def explainer(
     entrants: Sequence[str],
     history: Sequence[PlayedRound],
     scoring: Scoring,
     *,
     seed: str,
-    names: Mapping[str, str],
     disqualified: Collection[str] = (),
     round_robin: bool = False,
-) -> Explanation:
-    if entrant not in entrants:
-        raise NotFound(f"{names.get(entrant, entrant)} is not in these standings.")
+) -> Explain:
+    """Counts the standings once, to explain any number of places in them."""
     scorecards = Scorecards(history, scoring)
     tiebreaks = Tiebreaks(scorecards, entrants, round_robin)
     table = ranked(entrants, scorecards, tiebreaks, scoring, seed, set(disqualified))
-    explainer = _Explainer(scorecards, tiebreaks, scoring, names)
-    own = next(standing for standing in table if standing.entrant == entrant)
+    places = {standing.entrant: standing for standing in table}
+
+    def explain(entrant: str, names: Mapping[str, str]) -> Explanation:
+        if entrant not in places:
+            raise NotFound(f"{names.get(entrant, entrant)} is not in these standings.")
+        return _explain(_Explainer(scorecards, tiebreaks, scoring, names), table, places[entrant])
+
+    return explain
+
+
+def _explain(explainer: "_Explainer", table: Sequence[Standing], own: Standing) -> Explanation:
+    entrant = own.entrant
     sentences = [
         f"{explainer.name(entrant)} is {ordinal(own.rank)} of {len(table)} with {points_text(own.points)}."
     ]

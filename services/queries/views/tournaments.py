@@ -129,7 +129,7 @@ class EntrantPage(EntrantView, frozen=True, kw_only=True):
     rounds: list[EntrantRound]
 
 
-def _you(state: Tournament, viewer: str | None) -> You:
+def you_in(state: Tournament, viewer: str | None) -> You:
     return You(state.role_of(viewer), state.by_player.get(viewer or ""))
 
 
@@ -185,7 +185,7 @@ def tournament_view(
         ],
         next_step=progress.next_step,
         paused_as_of=None if state.paused_as_of is None else moment(state.paused_as_of),
-        you=_you(state, viewer),
+        you=you_in(state, viewer),
         join_code=join_code,
         join_path=join_code and f"/join/{join_code}",
     )
@@ -202,7 +202,7 @@ def summary(state: Tournament, name: str, viewer: str | None) -> TournamentSumma
         entrants=sum(not each.removed for each in state.entrants.values()),
         current_round=len(state.played),
         created_at=moment(state.created_at),
-        you=_you(state, viewer),
+        you=you_in(state, viewer),
     )
 
 

@@ -95,8 +95,7 @@ class PageContext(NamedTuple):
         return await self.request.queries.standings.page(self.seen, 0, limit, stage)
 
     async def entrants(self) -> list[EntrantView]:
-        present = (each for each in self.seen.state.entrants.values() if not each.removed)
-        return await self.request.queries.tournaments.entrants(self.seen, present, self.viewer_id)
+        return await self.request.queries.tournaments.all_entrants(self.seen, self.viewer_id)
 
     async def page(self, template: str, data: dict[str, Any] | None = None, **context: Any) -> Page:
         tournament, queries = self.tournament, self.request.queries.tournaments

@@ -8,7 +8,7 @@ from tests.support.seating import field, played
 from turnlog.domain.refusals import Malformed, NotFound
 from turnlog.domain.tournament.seating import PlayedRound, PlayedTable, Seating, table_sizes
 from turnlog.domain.tournament.seating.sizes import sliced
-from turnlog.domain.tournament.standings import TIEBREAKS, explain, points_of, scoring, standings
+from turnlog.domain.tournament.standings import TIEBREAKS, explainer, points_of, scoring, standings
 
 HALF = Fraction(1, 2)
 NAMES = {"A": "Ann", "B": "Bo", "C": "Cy", "D": "Di", "E": "Ed", "F": "Flo"}
@@ -181,7 +181,7 @@ def test_the_disqualified_come_last_and_change_nobody_elses_numbers():
 
 
 def test_an_explanation_gives_the_numbers_and_the_tiebreak_that_decided():
-    answer = explain("B", "ABCDEF", EXAMPLE, scoring(2), seed="s", names=NAMES)
+    answer = explainer("ABCDEF", EXAMPLE, scoring(2), seed="s")("B", NAMES)
     assert (answer.rank, answer.decided_by, answer.above.name, answer.below.name) == (
         3,
         "buchholz",
@@ -204,7 +204,7 @@ def test_an_explanation_gives_the_numbers_and_the_tiebreak_that_decided():
 def test_every_explanation_adds_up_to_the_standings(tiebreak):
     history, rules = games("A>B C=D E", "A!C E>B F", "E?A C>B D>F"), scoring(2, tiebreaks=[tiebreak])
     for entrant, row in table("ABCDEF", history, rules, disqualified=["B"]).items():
-        answer = explain(entrant, "ABCDEF", history, rules, seed="s", names=NAMES, disqualified=["B"])
+        answer = explainer("ABCDEF", history, rules, seed="s", disqualified=["B"])(entrant, NAMES)
         assert msgspec.json.decode(msgspec.json.encode(answer))["rank"] == row.rank
         assert sum(each.points for each in answer.rounds) == row.points
         if tiebreak.startswith("buchholz"):
@@ -214,4 +214,4 @@ def test_every_explanation_adds_up_to_the_standings(tiebreak):
 
 def test_a_stranger_has_no_explanation():
     with pytest.raises(NotFound):
-        explain("Z", "AB", [], scoring(2), seed="s", names={})
+        explainer("AB", [], scoring(2), seed="s")("Z", {})

@@ -1,0 +1,30 @@
+"""Pickling that lets other threads run. `pickle.dumps` and `loads` keep the GIL from start to end."""
+
+import io
+import pickle
+from typing import Any
+
+
+class _Buffer:
+    """Its methods are Python, so the GIL can pass at each frame of 64 KiB."""
+
+    def __init__(self, data: bytes = b"") -> None:
+        self.data = io.BytesIO(data)
+
+    def write(self, frame: bytes) -> int:
+        return self.data.write(frame)
+
+    def read(self, size: int) -> bytes:
+        return self.data.read(size)
+
+    def readline(self) -> bytes:
+        return self.data.readline()
+
+
+def dumps(value: object) -> bytes:
+    pickle.dump(value, buffer := _Buffer(), pickle.HIGHEST_PROTOCOL)
+    return buffer.data.getvalue()
+
+
+def loads(data: bytes) -> Any:
+    return pickle.load(_Buffer(data))
