@@ -8,6 +8,7 @@ from turnlog.domain.refusals import Refusal
 from turnlog.domain.tournament.ranking import rank_explainer
 from turnlog.domain.tournament.spreadsheet import write_csv
 from turnlog.domain.tournament.standings import Explanation
+from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.queries.tournaments import TournamentAsOf
 from turnlog.services.queries.views.standings import Row, StandingsPage, StandingView, standings_rows

@@ -65,8 +65,7 @@ class Calculator:
         self, count: Callable[[Tournament], Callable[[*Arguments], T]], state: Tournament, *asked: *Arguments
     ) -> T:
         """For many small questions about one large count, which stays where it was made."""
-        answer: T = await self.run(state, _ask, count, state, *asked)
-        return answer
+        return await self.run(state, _ask, count, state, *asked)
 
     async def wait_for_backlog(self, state: Tournament | None) -> None:
         """Viewers wait here before they take a version, or each would queue a count of a different one."""
@@ -156,7 +155,10 @@ def _counted(count: object, version: bytes) -> list[Callable[..., Any]]:
     return []
 
 
-def _ask(count: Callable[[Tournament], Callable[..., Any]], state: Tournament, *asked: Any) -> Any:
+def _ask(
+    count: Callable[[Tournament], Callable[[*Arguments], T]], state: Tournament, *asked: *Arguments
+) -> T:
     if not (made := _counted(count, state.hash)):
         made.append(count(state))
-    return made[0](*asked)
+    answer: T = made[0](*asked)
+    return answer
