@@ -45,6 +45,8 @@ class Step(Struct, frozen=True, array_like=True):
     bots: tuple[str | None, ...]
     places: tuple[int, ...] | None
     rated: bool
+    ended_at: int | None = None
+    """A corrected result keeps it, and a reopened match loses it."""
 
 
 class Summary(Struct, frozen=True, array_like=True):
@@ -54,9 +56,8 @@ class Summary(Struct, frozen=True, array_like=True):
     steps: tuple[Step, ...]
     """Oldest first. Everyone may see the first."""
 
-    @property
-    def order(self) -> str:
-        return order(self.created_at, self.id)
+    def order_at(self, step: Step) -> str:
+        return order(step.ended_at or self.created_at, self.id)
 
     def as_of(self, now: int, delay: Delay) -> "Summary":
         """Without the steps that a later one has replaced, for a viewer with this delay."""
@@ -87,9 +88,9 @@ _CHANGES = (
 MATCH_TYPES = (ev.MatchCreated.type, *(event.type for event in _CHANGES))
 
 
-def order(created_at: int, match_id: str) -> str:
+def order(at: int, match_id: str) -> str:
     """Not the position in the log, whose gaps would show how much a delayed match has been doing."""
-    return f"{created_at:012x}.{match_id}"
+    return f"{at:012x}.{match_id}"
 
 
 def read_order(text: str) -> tuple[int, str]:
@@ -130,15 +131,15 @@ def _step(step: Step, envelope: Envelope) -> Step:
             players[seat], bots[seat] = player, bot
             return replace(step, players=tuple(players), bots=tuple(bots))
         case ev.MatchStarted() | ev.MatchRewound():
-            return replace(step, status="running", started=True, places=None)
+            return replace(step, status="running", started=True, places=None, ended_at=None)
         case ev.MatchPaused():
             return replace(step, status="paused")
         case ev.MatchResumed():
             return replace(step, status="running" if step.started else "open")
         case ev.MatchFinished(places):
-            return replace(step, status="finished", places=places)
+            return replace(step, status="finished", places=places, ended_at=step.ended_at or step.at)
         case ev.MatchVoided():
-            return replace(step, status="void", places=None)
+            return replace(step, status="void", places=None, ended_at=step.ended_at or step.at)
         case ev.RulingMade():
             return replace(step, rated=step.rated and keeps_rated(event))
     raise ValueError(f"The lobby does not read {envelope.type}.")
@@ -146,7 +147,7 @@ def _step(step: Step, envelope: Envelope) -> Step:
 
 def _listings(summary: Summary) -> set[Listing]:
     return {
-        Listing(list_name(step.status, game), summary.order, summary.id)
+        Listing(list_name(step.status, game), summary.order_at(step), summary.id)
         for step in summary.steps
         for game in (ANY_GAME, summary.terms.game)
     }
@@ -170,7 +171,7 @@ async def _apply(batch: Batch) -> None:
 
 LOBBY = Projection(
     name="lobby",
-    version=1,
+    version=2,
     streams=("m_", result_stream("")),
     types=(*MATCH_TYPES, ResultPublished.type),
     apply=_apply,

@@ -70,6 +70,7 @@ from turnlog.services.runtime.limits import MAX_FEEDS_PER_ADDRESS, RateLimits
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.players import PlayerRepository
 from turnlog.services.runtime.process_pool import ProcessPool
+from turnlog.services.runtime.seat_names import SeatNames
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import StreamWriter
 
@@ -147,13 +148,20 @@ class Backend:
         self.matches, self.tournaments = MatchRepository(log, self._codes), TournamentRepository(log)
         self._invitations = Invitations(log, self.tournaments, self._codes, self._limits)
         self._visibility = Visibility(self.matches, self.tournaments, log, self._codes, self.heartbeat.now)
-        self._renderer = MatchRenderer(log, self._players, self._codes)
+        self._seat_names = SeatNames(self._players, self.tournaments, log)
+        self._renderer = MatchRenderer(log, self._seat_names, self._codes)
 
         self.commands, self.queries = self._make_commands(), self._make_queries()
         self.feeds, self._jobs = self._make_feeds(), self._make_job_runner()
         keys = Keys(self.database)
         exporter = RecordExporter(
-            self._visibility, self.queries.tournaments, self._players, log, keys, self.heartbeat
+            self._visibility,
+            self.queries.tournaments,
+            self._players,
+            self._seat_names,
+            log,
+            keys,
+            self.heartbeat,
         )
         checker = RecordChecker(keys, self._pool)
         self.services = Services(
@@ -196,9 +204,9 @@ class Backend:
             StrikeQueries(log, players),
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
             DossierQueries(matches, tournaments, self._renderer, log, now),
-            LobbyQueries(reader(LOBBY), *shared),
+            LobbyQueries(reader(LOBBY), self._seat_names, *shared[1:]),
             leaderboards,
-            HistoryQueries(reader(HISTORY), leaderboards, log, *shared),
+            HistoryQueries(reader(HISTORY), leaderboards, log, self._seat_names, *shared),
             TournamentQueries(tournaments, matches, players, self._calculator, log, codes, now),
             StandingsQueries(tournaments, self._calculator),
             self._invitations,

@@ -34,7 +34,7 @@ def rule(pending: PendingCommand, ruling: cmd.Rule) -> None:
         raise Forbidden("Only the admin, or the staff of a match's own tournament, can rule on it.")
     if ruling.authority == "staff" and by in match.players:
         raise Forbidden("Staff cannot rule on a match that they sit in.")
-    closes = _disputes_closed(match, ruling)
+    closes = disputes_closed(match, ruling)
     pending.add(
         ev.RulingMade(ruling.ruling, by, ruling.authority, ruling.approved, ruling.reason_hash, closes)
     )
@@ -46,11 +46,11 @@ def rule(pending: PendingCommand, ruling: cmd.Rule) -> None:
         pending.add(ev.MatchResumed())
 
 
-def _disputes_closed(match: Match, ruling: cmd.Rule) -> tuple[str, ...]:
+def disputes_closed(match: Match, ruling: cmd.Rule) -> tuple[str, ...]:
     """The dispute that the ruling names; else each open one that a ruling of its type settles."""
     if ruling.dispute_id is not None:
         if all(dispute.id != ruling.dispute_id for dispute in match.disputes):
-            raise NotFound("This match has no open dispute with that `dispute_id`.")
+            raise NotFound("This match has no open dispute like that. It may have been settled already.")
         # A pause buys the arbiter time to look; it is not yet the answer.
         return () if ruling.ruling == "pause" else (ruling.dispute_id,)
     if ruling.authority != "tournament" and ruling.ruling in ("uphold", "void", "set-result"):

@@ -5,6 +5,7 @@ voids keeps its number, so a number never means two moves.
 """
 
 from bisect import bisect_left
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -39,9 +40,25 @@ class Numbering(Struct, frozen=True):
         """The move that an event is part of. The setup, disputes and rulings are part of none."""
         return self.count_at(version) if self.moves >> self.command_start(version) & 1 else None
 
+    def standing_after(self, version: int, voided: Iterable[tuple[int, int]]) -> int:
+        """How many moves began after a version, outside the voided ranges of versions."""
+        moves = self.moves
+        for first, last in voided:
+            moves &= ~((2 << last) - (1 << first))
+        return (moves >> version + 1).bit_count()
+
+    def outline(self, newest: int) -> str:
+        """A letter for each version: `m` begins a move, `c` begins another command, and `.` goes on."""
+        commands, moves = (f"{bits:0{newest + 1}b}"[-2::-1] for bits in (self.commands, self.moves))
+        letters = {("1", "1"): "m", ("1", "0"): "c"}
+        return "".join(letters.get(bits, ".") for bits in zip(commands, moves, strict=True))
+
     def start_of(self, move: int) -> int:
         """The first version of a move from 1 to `count`."""
         return bisect_left(range(self.moves.bit_length()), move, key=self.count_at)
+
+    def end_of(self, move: int, newest: int) -> int:
+        return self.command_end(self.start_of(move), newest)
 
 
 def _through(versions: int, last: int) -> int:

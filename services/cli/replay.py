@@ -53,7 +53,7 @@ def replay(
         numbering = evolve.replay(record.entries[:sound]).numbering
         if not 1 <= move <= numbering.count:
             usage_error(f"There is no move {move}: this record has {numbering.count} that can be told.")
-        at = numbering.command_end(numbering.start_of(move), sound)
+        at = numbering.end_of(move, sound)
     if at is not None and not 1 <= at <= sound:
         if verdict.outcome == "sound":
             usage_error(f"There is no version {at}: this record has 1 to {sound}.")

@@ -1,10 +1,13 @@
 """Raising disputes, and ruling on matches."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.authority import authority_of
 from turnlog.domain.match.rewinds import first_timeout
+from turnlog.domain.match.settling import settling
 from turnlog.domain.match.state import Match
 from turnlog.domain.tournament.orders import OrderStep
 from turnlog.domain.user_text import clean_reason
@@ -37,7 +40,7 @@ class ArbitrationCommands:
     async def rule(self, match_id: str, by: str, ruling: Ruling, key: IdempotencyKey | None = None) -> Match:
         async def prepare(match: Match) -> MatchBatch:
             rule = ruling.command(*authority_of(match, by, await self._tournaments.role_at(match, by)))
-            return await self._ruling_batch(match, by, rule, ruling.reason)
+            return await self._ruling_batch(match, by, rule, ruling.reason, ruling.disputes)
 
         return (
             await self._commands.execute(match_id, by, prepare, key, may_pause=ruling.type == "pause")
@@ -55,11 +58,13 @@ class ArbitrationCommands:
         may_pause = isinstance(command, cmd.Rule) and command.ruling == "pause"
         await self._commands.execute(match_id, by, prepare, key, may_pause=may_pause)
 
-    async def _ruling_batch(self, match: Match, by: str, rule: cmd.Rule, reason: str) -> MatchBatch:
+    async def _ruling_batch(
+        self, match: Match, by: str, rule: cmd.Rule, reason: str, disputes: Sequence[str] = ()
+    ) -> MatchBatch:
         """The ruling with its reason and, for a pause as of an earlier time, the version to go back to."""
         text = salted_text(match.id, by, clean_reason(reason))
         if rule.as_of is not None:
             timeout = first_timeout(match, await self._matches.rare_events(match), rule.as_of)
             before = await self._matches.at(match.id, timeout - 1) if timeout else None
             rule = replace(rule, to_version=before.play_version if before else None)
-        return MatchBatch([replace(rule, reason_hash=text.id)], [text])
+        return MatchBatch(settling(match, replace(rule, reason_hash=text.id), disputes), [text])

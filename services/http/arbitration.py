@@ -26,7 +26,7 @@ class Raised(Struct, frozen=True):
 
 @post("/matches/{match_id:str}/disputes")
 async def raise_dispute(request: HttpRequest, match_id: str, data: NewDispute) -> Raised:
-    """Call the arbiter about a version. Whoever may see the match can read the reason."""
+    """Call the arbiter about a version, or 1 for the whole match. Whoever sees it can read the reason."""
     player = await request.player()
     key = await request.key(player)
     match = await request.commands.arbitration.dispute(match_id, player.id, data.version, data.reason, key)
@@ -47,7 +47,7 @@ async def list_disputes(
 
 @get("/matches/{match_id:str}/disputes/{dispute_id:str}")
 async def dispute_dossier(request: HttpRequest, match_id: str, dispute_id: str) -> Dossier:
-    """The arbiter's dossier on a dispute, open or settled."""
+    """The dossier on a dispute, open or settled: for the match's arbiters and its players."""
     return await request.queries.dossiers.of_dispute(match_id, dispute_id, await request.caller())
 
 

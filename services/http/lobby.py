@@ -29,7 +29,7 @@ async def list_matches(
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> MatchList:
-    """Public matches, newest first. One with a spectator delay is listed as an outsider sees it."""
+    """Public matches, newest first, and ended ones by their end. Each is as an outsider may see it."""
     names = {name.strip() for given in status or () for name in given.split(",")} - {""}
     if unknown := names - _STATUSES.keys():
         raise Malformed(f"There is no status {min(unknown)[:40]!r}. The statuses are {', '.join(_STATUSES)}.")

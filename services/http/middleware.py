@@ -16,6 +16,7 @@ from turnlog.domain.refusals import Malformed, Refusal, Unavailable
 from turnlog.infra import metrics
 from turnlog.infra.scheduling import FOR_VIEWER, give_way
 from turnlog.services.http import fast_command, problems
+from turnlog.services.http.compression import compressing
 from turnlog.services.runtime.limits import BY_ADDRESS, MAX_ARRIVING_BYTES, MAX_IN_FLIGHT
 from turnlog.services.wiring import Services
 
@@ -92,7 +93,7 @@ class Middleware:
             if viewer:
                 await give_way()
             dispatch = _headers_only if scope.get("method") == "HEAD" else fast_command.dispatch
-            await dispatch(self.app, scope, receiving, sending)
+            await dispatch(self.app, scope, receiving, compressing(scope, sending))
         except Refusal as refusal:
             await problems.refuse(scope, sending, refusal)
         finally:

@@ -7,15 +7,15 @@ from turnlog.domain.chain import Entry
 from turnlog.domain.chance import block, chance_key, commitment_to
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match import events as ev
-from turnlog.domain.match.authority import authority_of
-from turnlog.domain.match.describe import rule_behind
-from turnlog.domain.match.evolve import read_event, states
+from turnlog.domain.match.describe import rule_behind, subject_name
+from turnlog.domain.match.evolve import read_event
+from turnlog.domain.match.numbering import Numbering
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Forbidden, NotFound
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.refusals import Refusals
 from turnlog.services.queries.match_renderer import MatchRenderer
-from turnlog.services.queries.matches import check_version
+from turnlog.services.queries.matches import check_version, version_of_move
 from turnlog.services.queries.views.dossiers import (
     Derivation,
     DisputeQueue,
@@ -38,21 +38,23 @@ from turnlog.services.schemas.fields import Json
 AROUND_MS = 120_000
 """A refused command is in the dossier if it met the disputed position, or came within this time of it."""
 
-
-EVENTS_AROUND = 20
+EVENTS_AROUND = 40
 
 
 class DossierPage(NamedTuple):
-    """What the arbiter's page shows."""
+    """What a dossier's page shows."""
 
     dossier: Dossier
+    arbiter: bool
     nearby: list[EventView]
+    calls_and_rulings: list[EventView]
     game: AnyGame
+    numbering: Numbering
     now: int
 
 
 class DossierQueries:
-    """Queries for arbiters, who see a match with no delay."""
+    """Queries for a match's arbiters and players, who see it with no delay."""
 
     def __init__(
         self,
@@ -83,38 +85,54 @@ class DossierQueries:
                 waiting += await self._disputes(match, raised)
         return DisputeQueue(waiting, str(found[limit - 1][1]) if len(found) > limit else None)
 
-    async def version_in_question(self, match_id: str, player: Player) -> int:
-        """The version of the oldest open dispute, or else of the last move."""
-        head = await self._match_for_arbiter(match_id, player)
-        latest = head.play_version if head.play_version > 0 else head.version
-        return head.disputes[0].version if head.disputes else latest
-
-    async def page(self, match_id: str, version: int, player: Player) -> DossierPage:
-        dossier, head = await self.of_version(match_id, version, player), await self._matches.head(match_id)
+    async def page(self, match_id: str, player: Player, version: int | None, move: int | None) -> DossierPage:
+        """On a move or a version. With neither, on the oldest open dispute, or else on the last move."""
+        head, arbiter = await self._admitted(match_id, player)
+        numbering = head.numbering
+        if move is not None:
+            version = version_of_move(head, move)
+        elif version is None:
+            version = head.disputes[0].version if head.disputes else version_of_move(head, numbering.count)
+        check_version(head, version)
+        dossier = await self._compile(head, version, None if arbiter else player.id)
         first, last = dossier.steps[0].event.version, dossier.after.version
-        nearby = await self._log.read(head.id, max(0, first - EVENTS_AROUND), last + EVENTS_AROUND)
-        return DossierPage(dossier, await self._renderer.events(head, nearby), head.game, self._now())
+        since = numbering.command_start(max(1, first - EVENTS_AROUND))
+        nearby = await self._log.read(head.id, since - 1, min(head.version, last + EVENTS_AROUND))
+        calls = await self._of_types(head, ev.DisputeRaised.type, ev.RulingMade.type)
+        return DossierPage(
+            dossier,
+            arbiter,
+            await self._renderer.events(head, nearby),
+            await self._renderer.events(head, calls),
+            head.game,
+            numbering,
+            self._now(),
+        )
 
     async def of_dispute(self, match_id: str, dispute_id: str, player: Player) -> Dossier:
-        head, entries = await self._history(match_id, player)
-        for dispute in await self._disputes(head, entries):
+        head, arbiter = await self._admitted(match_id, player)
+        for dispute in await self._disputes(head, await self._matches.rare_events(head)):
             if dispute.id == dispute_id:
-                return await self._compile(head, entries, dispute.version)
+                return await self._compile(head, dispute.version, None if arbiter else player.id)
         raise NotFound(f"This match has no dispute {dispute_id[:40]}.")
 
     async def of_version(self, match_id: str, version: int, player: Player) -> Dossier:
-        head, entries = await self._history(match_id, player)
+        head, arbiter = await self._admitted(match_id, player)
         check_version(head, version)
-        return await self._compile(head, entries, version)
+        return await self._compile(head, version, None if arbiter else player.id)
 
-    async def _match_for_arbiter(self, match_id: str, player: Player) -> Match:
+    async def _admitted(self, match_id: str, player: Player) -> tuple[Match, bool]:
+        """The match, and whether the reader may rule on it."""
         head = await self._matches.head(match_id)
-        authority_of(head, player.id, await self._tournaments.role_at(head, player.id))
-        return head
+        role = await self._tournaments.role_at(head, player.id)
+        if player.id in head.players or role.reserved_seat(head) is not None:
+            return head, False
+        if not (player.is_admin or role.staff):
+            raise Forbidden("A dossier is for the match's players, its tournament's staff and the admin.")
+        return head, True
 
-    async def _history(self, match_id: str, player: Player) -> tuple[Match, list[Entry]]:
-        head = await self._match_for_arbiter(match_id, player)
-        return head, await self._log.read(match_id, 0, head.version)
+    async def _of_types(self, head: Match, *types: str) -> list[Entry]:
+        return [entry for entry in await self._matches.rare_events(head) if entry.envelope.type in types]
 
     async def _disputes(self, match: Match, entries: Sequence[Entry]) -> list[DisputeView]:
         raised = [entry for entry in entries if entry.envelope.type == ev.DisputeRaised.type]
@@ -129,6 +147,8 @@ class DossierQueries:
                 player_id=match.players[event.seat],
                 name=names[event.seat],
                 version=event.version,
+                move=match.numbering.move_of(event.version),
+                about=subject_name(match.numbering, event.version),
                 reason=view.reason,
                 raised_at=view.at,
                 open=event.id in still_open,
@@ -137,21 +157,26 @@ class DossierQueries:
             if isinstance(event := read_event(match.game, entry), ev.DisputeRaised)
         ]
 
-    async def _compile(self, head: Match, entries: Sequence[Entry], version: int) -> Dossier:
-        first = next(e.envelope.version for e in reversed(entries[:version]) if e.envelope.cause)
-        last = next(e.envelope.version for e in entries[version - 1 :] if e.envelope.last)
-        command, before = entries[first - 1 : last], None
-        for after in states(entries[:last]):
-            before = after if after.version == first - 1 else before
+    async def _compile(self, head: Match, version: int, only_player: str | None) -> Dossier:
+        numbering = head.numbering
+        first, last = numbering.command_start(version), numbering.command_end(version, head.version)
+        command = await self._log.read(head.id, first - 1, last)
+        before = await self._matches.at(head.id, first - 1) if first > 1 else None
+        after = await self._matches.at(head.id, last)
+        reveals = await self._of_types(head, ev.SeedRevealed.type)
         events, names = await self._renderer.events(head, command), await self._renderer.names(head)
         by = events[0].by or ""
         seat, thought = head.seat_of(by), (after.at - before.at) / 1000 if before else 0
-        rewindable = (
-            before and before.start_version and not before.ended and not head.is_voided(before.version)
-        )
+        standing = not head.is_voided(first - 1) and not head.is_voided(first)
+        rewindable = before and before.start_version and not before.ended and standing
         return Dossier(
             version=version,
-            disputes=[each for each in await self._disputes(head, entries) if first <= each.version <= last],
+            move=numbering.move_of(version),
+            disputes=[
+                each
+                for each in await self._disputes(head, await self._matches.rare_events(head))
+                if first <= each.version <= last
+            ],
             sent=Sent(
                 by,
                 seat,
@@ -166,21 +191,21 @@ class DossierQueries:
                 Step(view, rule_behind(head.game, read_event(head.game, entry)))
                 for view, entry in zip(events, command, strict=True)
             ],
-            chance=_derivation(after, events[0].draws, entries[first - 1 :]),
+            chance=_derivation(after, events[0].draws, reveals),
             refused=[
                 RefusedView(each.player, head.seat_of(each.player), moment(each.at), *each[2:])
                 for each in await self._refusals.of_match(head.id)
+                if only_player in (None, each.player)
                 if first - 1 <= each.version <= last or abs(each.at - after.at) <= AROUND_MS
             ],
             rewind_to=first - 1 if rewindable else None,
+            rewind_voids=numbering.standing_after(first - 1, head.voided) if rewindable else 0,
             now=await self._renderer.match(head),
         )
 
 
-def _derivation(after: Match, draws: Sequence[tuple[int, int]], since: Sequence[Entry]) -> Derivation:
-    reveals = (
-        read_event(after.game, entry) for entry in since if entry.envelope.type == ev.SeedRevealed.type
-    )
+def _derivation(after: Match, draws: Sequence[tuple[int, int]], revealed: Sequence[Entry]) -> Derivation:
+    reveals = (read_event(after.game, entry) for entry in revealed)
     seeds = (bytes.fromhex(event.seed) for event in reveals if isinstance(event, ev.SeedRevealed))
     seed = next((seed for seed in seeds if commitment_to(seed) == after.commitment), None)
     key = chance_key(seed, after.id, after.entropy) if seed else None

@@ -1,6 +1,6 @@
 """A player's ended matches, and their statistics."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -21,6 +21,7 @@ from turnlog.services.queries.leaderboards import LeaderboardQueries, Ranking, R
 from turnlog.services.queries.publishing import results_published
 from turnlog.services.queries.visibility import sees_private_history
 from turnlog.services.runtime.players import Player, PlayerRepository
+from turnlog.services.runtime.seat_names import SeatNames
 from turnlog.services.runtime.times import moment
 
 Mark = Literal[
@@ -88,7 +89,7 @@ class PlayerStats(Struct, frozen=True):
 
 
 def _past_match(
-    played: history.Played, player_id: str, players: Mapping[str, Player], outcome: Outcome | None
+    played: history.Played, player_id: str, names: Sequence[str | None], outcome: Outcome | None
 ) -> PastMatch:
     result, places = played.result, played.places
     seat = result.players.index(player_id)
@@ -116,13 +117,7 @@ def _past_match(
         place=places[seat] if places else None,
         places=places,
         opponents=[
-            PastOpponent(
-                at,
-                other,
-                players[other].name if other in players else None,
-                bot,
-                places[at] if places else None,
-            )
+            PastOpponent(at, other, names[at], bot, places[at] if places else None)
             for at, (other, bot) in enumerate(zip(result.players, result.bots, strict=True))
             if other and at != seat
         ],
@@ -139,11 +134,12 @@ class HistoryQueries:
         reader: Reader,
         leaderboards: LeaderboardQueries,
         log: Log,
+        names: SeatNames,
         players: PlayerRepository,
         tail: Tail,
         heartbeat: Heartbeat,
     ) -> None:
-        self._reader, self._leaderboards, self._log = reader, leaderboards, log
+        self._reader, self._leaderboards, self._log, self._names = reader, leaderboards, log, names
         self._players, self._tail, self._heartbeat = players, tail, heartbeat
 
     async def matches(
@@ -168,8 +164,11 @@ class HistoryQueries:
         rows, following = cut(newest_first((await self._reader.read(spans=spans)).pages, limit + 1), limit)
         listed = [history.read_played(value) for _, value in rows]
         outcomes = await self._leaderboards.outcomes([played.result.match_id for played in listed])
-        players = await self._players.find({each for played in listed for each in played.result.players})
-        matches = [_past_match(p, player_id, players, outcomes.get(p.result.match_id)) for p in listed]
+        names = await self._names.of_matches([(each.result.players, each.result.table) for each in listed])
+        matches = [
+            _past_match(played, player_id, called, outcomes.get(played.result.match_id))
+            for played, called in zip(listed, names, strict=True)
+        ]
         return PastMatches(matches, following)
 
     async def stats(self, player_id: str) -> PlayerStats:

@@ -1,6 +1,6 @@
 """The list of public matches, as an outsider may see each of them now."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -17,17 +17,19 @@ from turnlog.projections.generation import Span
 from turnlog.projections.lobby import Summary
 from turnlog.projections.reader import Reader
 from turnlog.services.queries.cursors import checked, newest_first
-from turnlog.services.queries.views.matches import Result
+from turnlog.services.queries.views.matches import Result, present_names
 from turnlog.services.queries.visibility import lobby_step
 from turnlog.services.runtime.outbox import PUBLISH, UNFINISHED
-from turnlog.services.runtime.players import Player, PlayerRepository
+from turnlog.services.runtime.seat_names import SeatNames
 from turnlog.services.runtime.times import moment
 
 UNDER_WAY: tuple[Status, ...] = ("open", "running", "paused")
 MORE_AT_ONCE = 200
 """How many are read at a time once some have turned out not to belong on the page."""
 
-Source = Callable[[str | None, int], Awaitable[tuple[list[Summary], str | None]]]
+Candidate = tuple[str, Summary]
+"""A match under one of its orders. One whose end is still behind its delay has two."""
+Source = Callable[[str | None, int], Awaitable[tuple[list[Candidate], str | None]]]
 """From an order and a count: the candidates after it, newest first, and the order to read on from."""
 
 
@@ -45,6 +47,7 @@ class MatchSummary(Struct, frozen=True, kw_only=True):
     seats: int
     players: Sequence[str | None]
     names: Sequence[str | None]
+    entrant_names: Sequence[str | None] | None
     bots: Sequence[str | None]
     result: Result | None
     clock: ClockTerms | None
@@ -52,6 +55,7 @@ class MatchSummary(Struct, frozen=True, kw_only=True):
     spectator_delay_seconds: float
     table: Table | None
     created_at: datetime
+    ended_at: datetime | None
 
 
 class MatchList(Struct, frozen=True):
@@ -59,7 +63,7 @@ class MatchList(Struct, frozen=True):
     next: str | None
 
 
-def _view(summary: Summary, now: int, players: Mapping[str, Player]) -> MatchSummary:
+def _view(summary: Summary, now: int, names: Sequence[str | None]) -> MatchSummary:
     terms, step, clock = summary.terms, lobby_step(summary, now), summary.terms.clock
     shown = terms.seats - (0 if terms.table else step.players.count(None))
     return MatchSummary(
@@ -68,7 +72,8 @@ def _view(summary: Summary, now: int, players: Mapping[str, Player]) -> MatchSum
         status=step.status,
         seats=terms.seats,
         players=step.players[:shown],
-        names=[players[each].name if each and each in players else None for each in step.players[:shown]],
+        names=present_names(step.players, names)[:shown],
+        entrant_names=names if terms.table else None,
         bots=step.bots[:shown],
         result=Result(step.places) if step.places else None,
         clock=ClockTerms(
@@ -80,12 +85,13 @@ def _view(summary: Summary, now: int, players: Mapping[str, Player]) -> MatchSum
         spectator_delay_seconds=terms.spectator_delay_ms / 1000,
         table=terms.table,
         created_at=moment(summary.created_at),
+        ended_at=moment(step.ended_at) if step.ended_at else None,
     )
 
 
 class LobbyQueries:
-    def __init__(self, reader: Reader, players: PlayerRepository, tail: Tail, heartbeat: Heartbeat) -> None:
-        self._reader, self._players, self._tail, self._heartbeat = reader, players, tail, heartbeat
+    def __init__(self, reader: Reader, names: SeatNames, tail: Tail, heartbeat: Heartbeat) -> None:
+        self._reader, self._names, self._tail, self._heartbeat = reader, names, tail, heartbeat
 
     async def page(
         self,
@@ -95,7 +101,10 @@ class LobbyQueries:
         limit: int = 100,
         cursor: str | None = None,
     ) -> MatchList:
-        """Newest first. While Redis is down or behind, matches that are under way come from Postgres."""
+        """Newest first: by its end if a match has ended, and else by its creation.
+
+        While Redis is down or behind, matches that are under way come from Postgres.
+        """
         game, cursor = find_game(game).id if game else None, checked(cursor, 12)
         lists = {lobby.list_name(status, game or lobby.ANY_GAME) for status in statuses}
         only_in_redis = not set(statuses) <= set(UNDER_WAY)
@@ -117,28 +126,33 @@ class LobbyQueries:
             candidates, after = await source(after, count)
             listed += [
                 summary
-                for summary in candidates
-                if lobby_step(summary, now).status in statuses and game in (None, summary.terms.game)
+                for order, summary in candidates
+                if (step := lobby_step(summary, now)).status in statuses
+                and order == summary.order_at(step)
+                and game in (None, summary.terms.game)
             ]
             if after is None:
                 break
             count = max(count, MORE_AT_ONCE)
         page = listed[:limit]
-        players = await self._players.find(
-            {each for summary in page for each in lobby_step(summary, now).players}
+        names = await self._names.of_matches(
+            [(lobby_step(each, now).players, each.terms.table) for each in page]
         )
-        following = page[-1].order if len(listed) > limit else None
-        return MatchList([_view(summary, now, players) for summary in page], following)
+        following = page[-1].order_at(lobby_step(page[-1], now)) if len(listed) > limit else None
+        return MatchList(
+            [_view(each, now, called) for each, called in zip(page, names, strict=True)], following
+        )
 
     async def _from_redis(
         self, lists: Collection[str], or_older: bool, after: str | None, count: int
-    ) -> tuple[list[Summary], str | None]:
+    ) -> tuple[list[Candidate], str | None]:
         spans = [Span(name, after, count, backwards=True) for name in lists]
         found = await self._reader.read(spans=spans, or_older=or_older)
         rows = newest_first(found.pages, count)
-        return [lobby.read_summary(value) for _, value in rows], rows[-1][0] if len(rows) == count else None
+        candidates = [(order, lobby.read_summary(value)) for order, value in rows]
+        return candidates, rows[-1][0] if len(rows) == count else None
 
-    async def _from_postgres(self, after: str | None, count: int) -> tuple[list[Summary], str | None]:
+    async def _from_postgres(self, after: str | None, count: int) -> tuple[list[Candidate], str | None]:
         """A match whose end is still behind its delay has lost its label, but has its result to publish."""
         before = lobby.read_order(after) if after else (2**62, "")
         created = await self._tail.created(UNFINISHED, PUBLISH, before, count)
@@ -146,5 +160,5 @@ class LobbyQueries:
         lobby.fold(
             summaries, await self._tail.of_streams([match_id for _, match_id in created], lobby.MATCH_TYPES)
         )
-        public = [summaries[match_id] for _, match_id in created if match_id in summaries]
+        public = [(lobby.order(at, each), summaries[each]) for at, each in created if each in summaries]
         return public, lobby.order(*created[-1]) if len(created) == count else None

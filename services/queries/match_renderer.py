@@ -9,18 +9,17 @@ from turnlog.domain.match.state import Match
 from turnlog.infra.postgres.log import Log
 from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
 from turnlog.services.runtime.codes import Codes
-from turnlog.services.runtime.players import PlayerRepository
+from turnlog.services.runtime.seat_names import SeatNames
 
 _WITH_REASON = (ev.DisputeRaised.type, ev.RulingMade.type)
 
 
 class MatchRenderer:
-    def __init__(self, log: Log, players: PlayerRepository, codes: Codes) -> None:
-        self._log, self._players, self._codes = log, players, codes
+    def __init__(self, log: Log, names: SeatNames, codes: Codes) -> None:
+        self._log, self._names, self._codes = log, names, codes
 
     async def names(self, match: Match) -> list[str | None]:
-        found = await self._players.find(match.players)
-        return [found[player].name if player in found else None for player in match.players]
+        return await self._names.of_match(match.players, match.terms.table)
 
     async def match(self, match: Match, names: Sequence[str | None] | None = None) -> MatchView:
         return match_view(match, names or await self.names(match), self._codes.invite(match))

@@ -23,6 +23,7 @@ from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.fields import Json
 
 RECENT_EVENTS = 80
+REPLAY_LEAD_IN = 60
 
 
 class MatchPage(NamedTuple):
@@ -38,9 +39,24 @@ class MatchPage(NamedTuple):
     arbiter: bool
 
 
+class ReplayStart(NamedTuple):
+    """What a replay needs to show its first position without another request."""
+
+    outline: str
+    events: list[EventView]
+    """The command to show, whose last event has its match, after some that led to it."""
+
+
 def check_version(match: Match, version: int) -> None:
     if not 1 <= version <= match.version:
         raise NotFound(f"There is no version {version}: this match has 1 to {match.version}.")
+
+
+def version_of_move(match: Match, move: int) -> int:
+    """The version at a move's end. Move 0 is the start of play."""
+    if not 0 <= move <= (count := match.numbering.count):
+        raise NotFound(f"There is no move {move}: this match has had {count}.")
+    return match.numbering.end_of(move, match.version) if move else match.start_version or match.version
 
 
 class MatchQueries:
@@ -119,6 +135,22 @@ class MatchQueries:
             role.reserved_seat(match),
             role.staff or (viewer is not None and viewer.is_admin),
         )
+
+    async def replay_start(
+        self, match_id: str, viewer: Player | None, invite: str | None, at: int, move: int | None
+    ) -> ReplayStart:
+        """At a move, or else at a version. A link past what the viewer may see leads to the end."""
+        match = await self._state(match_id, viewer, invite)
+        numbering, start = match.numbering, version_of_move(match, 0)
+        if move is not None:
+            at = version_of_move(match, move) if move <= numbering.count else match.version
+        at = min(max(at, start), match.version)
+        first = numbering.command_start(at) if at > start else 1
+        last = numbering.command_end(at, match.version)
+        entries = await self._log.read(match_id, max(0, first - 1 - REPLAY_LEAD_IN), last)
+        events = await self._renderer.events(match, entries)
+        events[-1].match = await self._renderer.match(await self._matches.at(match_id, last))
+        return ReplayStart(numbering.outline(match.version), events)
 
     async def unfinished(self, player: Player, limit: int) -> list[MatchView]:
         """The unfinished matches that the player sits in, oldest first."""

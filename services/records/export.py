@@ -1,6 +1,6 @@
 """Signed records and receipts, as far as the viewer may see the stream."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from turnlog.domain.record.format import Text, text_hashes, write_record
 from turnlog.domain.record.receipt import Receipt, issue_receipt
@@ -13,6 +13,7 @@ from turnlog.services.queries.tournaments import TournamentQueries
 from turnlog.services.queries.visibility import Visibility
 from turnlog.services.records.keys import KeyList
 from turnlog.services.runtime.players import ERASED, Player, PlayerRepository
+from turnlog.services.runtime.seat_names import SeatNames
 
 
 class RecordExporter:
@@ -21,16 +22,22 @@ class RecordExporter:
         visibility: Visibility,
         tournaments: TournamentQueries,
         players: PlayerRepository,
+        seat_names: SeatNames,
         log: Log,
         keys: Keys,
         heartbeat: Heartbeat,
     ) -> None:
         self._visibility, self._tournaments, self._players = visibility, tournaments, players
-        self._log, self._keys, self._heartbeat = log, keys, heartbeat
+        self._seat_names, self._log, self._keys, self._heartbeat = seat_names, log, keys, heartbeat
 
     async def match_record(self, match_id: str, viewer: Player | None, invite: str | None) -> bytes:
         match = (await self._visibility.match(match_id, viewer, invite)).match
-        return await self._record(match.id, match.version, match.players)
+        seats = zip(
+            match.players, await self._seat_names.of_match(match.players, match.terms.table), strict=True
+        )
+        return await self._record(
+            match.id, match.version, {each: name for each, name in seats if each and name}
+        )
 
     async def match_receipt(
         self, match_id: str, viewer: Player | None, invite: str | None, version: int | None
@@ -42,7 +49,8 @@ class RecordExporter:
 
     async def tournament_record(self, tournament_id: str) -> bytes:
         state = (await self._tournaments.load(tournament_id)).state
-        return await self._record(state.id, state.version, state.staff)
+        staff = await self._players.find(state.staff)
+        return await self._record(state.id, state.version, {each.id: each.name for each in staff.values()})
 
     async def tournament_receipt(self, tournament_id: str, version: int | None) -> Receipt:
         state = (await self._tournaments.load(tournament_id, version)).state
@@ -51,12 +59,11 @@ class RecordExporter:
     async def public_keys(self) -> KeyList:
         return KeyList(await self._keys.public())
 
-    async def _record(self, stream: str, through: int, player_ids: Iterable[str | None]) -> bytes:
+    async def _record(self, stream: str, through: int, players: Mapping[str, str]) -> bytes:
         """The record up to the end of a command, with these players' names and its own events' texts."""
         if not (entries := await self._log.read(stream, 0, through)):
             raise NotFound(f"There is no record of {stream[:40]}.")
-        players = await self._players.find(player_ids)
-        names = {key: player.name for key, player in sorted(players.items()) if player.name != ERASED}
+        names = {key: name for key, name in sorted(players.items()) if name != ERASED}
         hashes = text_hashes(entries)
         kept = await self._log.texts(hashes)
         texts = [Text(kept[digest].salt.hex(), kept[digest].body) for digest in hashes if digest in kept]

@@ -85,14 +85,21 @@ class Ruling(Struct, frozen=True, forbid_unknown_fields=True):
     type: cmd.RulingType
     reason: Reason
     dispute_id: Annotated[str, Meta(max_length=100)] | None = None
+    dispute_ids: Annotated[list[Annotated[str, Meta(max_length=100)]], Meta(max_length=100)] | None = None
+    """To settle several at once."""
     to_version: Version | None = None
     as_of: Annotated[datetime, Meta(tz=True)] | None = None
     seat: Small | None = None
     seconds: Seconds | None = None
     places: Annotated[list[Small], Meta(max_length=100)] | None = None
 
+    @property
+    def disputes(self) -> list[str]:
+        named = [self.dispute_id, *(self.dispute_ids or ())]
+        return [each for each in dict.fromkeys(named) if each is not None]
+
     def command(self, authority: cmd.Authority, approved: bool) -> cmd.Rule:
-        """Its `reason_hash` is still empty."""
+        """Its `reason_hash` is still empty, and it names no dispute yet."""
         for field, types in _RULING_FIELDS.items():
             if getattr(self, field) is not None and self.type not in types:
                 raise Malformed(
@@ -103,7 +110,6 @@ class Ruling(Struct, frozen=True, forbid_unknown_fields=True):
             authority=authority,
             approved=approved,
             reason_hash="",
-            dispute_id=self.dispute_id,
             to_version=self.to_version,
             as_of=None if self.as_of is None else milliseconds(self.as_of.timestamp()),
             seat=self.seat,

@@ -1,8 +1,7 @@
-"""The arbiter's pages: the queue of disputes, and the dossier from which a match is ruled on."""
+"""The queue of disputes, and the dossier: arbiters rule from it, and a match's players can read it."""
 
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
 
 import msgspec
 from litestar import Router, get
@@ -10,15 +9,23 @@ from litestar.response import Redirect
 
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.games.registry import read_action
+from turnlog.domain.match.describe import position_name, seat_name, subject_name
+from turnlog.domain.refusals import Refusal
 from turnlog.services.http.paging import VersionParameter
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.queries.views.dossiers import DisputeView
+from turnlog.services.queries.views.dossiers import DisputeView, RefusedView
 from turnlog.services.queries.views.tournaments import TournamentView
 from turnlog.services.runtime.players import Player
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.tournaments.wording import game_name
 
 _QUEUED = 100
+_UNREADABLE = "something that is not a move of this game"
+_WHY_REFUSED = {
+    "stale-version": "The board had changed since they saw it.",
+    "not-your-turn": "It was not their turn.",
+    "malformed": "It could not be read.",
+}
 
 
 async def _queues(request: HttpRequest, caller: Player, tournament_id: str | None) -> list[DisputeView]:
@@ -50,36 +57,63 @@ async def disputes_page(request: HttpRequest, tournament_id: str | None = None) 
     )
 
 
-def _in_words(game: AnyGame, names: list[str], action: Any) -> str:
-    return game.describe_action(read_action(game, msgspec.to_builtins(action)), names)
+def _action_text(game: AnyGame, names: list[str], action: Any) -> str:
+    fields = msgspec.to_builtins(action)
+    if fields == {"type": "resign"}:
+        return "resign"
+    try:
+        return game.describe_action(read_action(game, fields), names)
+    except Refusal:
+        return _UNREADABLE
 
 
-@get("/matches/{match_id:str}/arbitrate")
-async def dossier_page(request: HttpRequest, match_id: str, at: VersionParameter = None) -> Page | Redirect:
-    dossiers, caller = request.queries.dossiers, await request.caller()
-    if at is None:
-        # The version goes into the address, so that the dossier holds still while play goes on.
-        at = await dossiers.version_in_question(match_id, caller)
-        return Redirect(f"/matches/{match_id}/arbitrate?{urlencode({'at': at})}")
-    dossier, nearby, game, now = await dossiers.page(match_id, at, caller)
+def _refusal_texts(game: AnyGame, names: list[str], refused: RefusedView) -> tuple[str, str]:
+    """What was tried, and why it was refused. A long command was cut, and is JSON no longer."""
+    try:
+        tried = _action_text(game, names, msgspec.json.decode(refused.command).get("action"))
+    except msgspec.DecodeError:
+        tried = _UNREADABLE
+    return tried, _WHY_REFUSED.get(refused.problem, refused.detail)
+
+
+@get(["/matches/{match_id:str}/arbitrate", "/matches/{match_id:str}/dossier"])
+async def dossier_page(
+    request: HttpRequest, match_id: str, at: VersionParameter = None, move: VersionParameter = None
+) -> Page | Redirect:
+    shown = await request.queries.dossiers.page(match_id, await request.caller(), at, move)
+    dossier, match, numbering = shown.dossier, shown.dossier.now, shown.numbering
+
+    def link(version: int) -> str:
+        number = numbering.move_of(version)
+        return f"?move={number}" if number else f"?at={version}"
+
+    if at is None and move is None:
+        # The move goes into the address, so that the dossier holds still while play goes on.
+        return Redirect(request.scope["path"] + link(dossier.version))
+    known = [*(match.entrant_names or match.names), *[None] * match.seats]
+    names = [known[seat] or seat_name(seat) for seat in range(match.seats)]
     first, last = dossier.steps[0].event.version, dossier.after.version
-    table, shown = dossier.now.table, dossier.now
-    seated = [*shown.names, *[None] * (shown.seats - len(shown.names))]
-    names = [name or f"Seat {seat}" for seat, name in enumerate(seated)]
     return await page(
         request,
         "arbitration/dossier.html",
         d=dossier,
-        command=msgspec.json.decode(msgspec.json.encode(dossier.sent.command)),
+        action=msgspec.json.decode(msgspec.json.encode(dossier.sent.command or {})).get("action"),
         first=first,
         last=last,
-        now=now,
+        now=shown.now,
         names=names,
-        nearby=nearby,
-        tournament=await _tournament(request, table.tournament_id) if table else None,
-        game=game.name,
-        in_words=partial(_in_words, game, names),
-        data={"before": dossier.before, "after": dossier.after, "version": shown.version},
+        placed=sorted(zip(match.result.places, names, strict=True)) if match.result else [],
+        arbiter=shown.arbiter,
+        nearby=shown.nearby,
+        calls_and_rulings=shown.calls_and_rulings,
+        tournament=await _tournament(request, match.table.tournament_id) if match.table else None,
+        game=shown.game.name,
+        link=link,
+        subject=partial(subject_name, numbering),
+        position=partial(position_name, numbering),
+        action_text=partial(_action_text, shown.game, names),
+        refusal_texts=partial(_refusal_texts, shown.game, names),
+        data={"before": dossier.before, "after": dossier.after, "version": match.version},
     )
 
 

@@ -14,6 +14,7 @@ from litestar import Response, get
 from turnlog.domain.games.registry import games
 from turnlog.domain.games.web_folder import web_folder
 from turnlog.domain.refusals import NotFound
+from turnlog.services.http.compression import accepts_gzip
 from turnlog.services.http.requests import HttpRequest
 
 _FOLDER = Path(__file__).parent / "static"
@@ -66,6 +67,6 @@ async def static_file(request: HttpRequest, digest: str, name: str) -> Response[
         raise NotFound("There is no such file.")
     keep = "public, max-age=31536000, immutable" if digest == _assets().digest else "no-store"
     headers, body = {"cache-control": keep, "vary": "accept-encoding"}, _assets().files[name]
-    if "gzip" in (request.header(b"accept-encoding") or ""):
+    if accepts_gzip(request.scope):
         headers["content-encoding"], body = "gzip", _compressed(name)
     return Response(body, media_type=_MEDIA_TYPES[Path(name).suffix], headers=headers)

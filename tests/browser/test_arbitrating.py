@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.api import admin, play, start_match
+from tests.support.api import admin, new_player, play, start_match
 from tests.support.hall import Hall
 from tests.support.visitors import sign_in
 
@@ -33,13 +33,14 @@ def test_a_dispute_reaches_the_desk_and_is_rewound(server, new_page):
 
     page.get_by_role("link", name="Open the queue").click()
     page.get_by_text("My finger slipped.").click()
-    page.wait_for_url("**/arbitrate?at=*")
+    page.wait_for_url("**/arbitrate?move=4")
     expect(page.locator("#sent")).to_contain_text(players[mover].name)
     expect(page.locator("#legal li")).to_have_count(len(before["legal"]))
     expect(page.locator("#refused")).to_contain_text(players[mover].name)
     boards = [page.locator(f"#board-{moment} svg").first.inner_html() for moment in ("before", "after")]
     assert boards[0] != boards[1]
 
+    expect(page.locator("#voids")).to_contain_text("This voids move 4, and no other.")
     rule(page, "Rewind to before it", "Rewind")
     expect(page.locator(".dispute")).to_contain_text("Settled")
     expect(page.locator("#move-title")).to_contain_text("Rewound")
@@ -61,7 +62,7 @@ def test_every_other_ruling_is_made_with_its_reason(server, new_page):
     roll = next(action for action in match["legal"] if action["type"] == "roll")
     match = players[match["to_act"][0]].act(match, roll)
     players[1].post(f"/v1/matches/{match['id']}/disputes", {"version": match["version"], "reason": "A six?"})
-    assert players[1].send("GET", f"/matches/{match['id']}/arbitrate").status_code == 403
+    assert new_player(server).send("GET", f"/matches/{match['id']}/arbitrate").status_code == 403
     page = sign_in(new_page(), admin(server))
     page.goto(f"{server.url}/matches/{match['id']}/arbitrate")
     expect(page.locator("#chance")).to_contain_text("Sealed until the match ends")
@@ -72,6 +73,7 @@ def test_every_other_ruling_is_made_with_its_reason(server, new_page):
     rule(page, "Call time")
     rule(page, "Set the result", **{"Player 0": "3", "Player 1": "1", "Player 2": "1"})
     assert admin(server).match(match)["result"] == {"places": [3, 1, 1]}
+    expect(page.locator("#result")).to_have_text("The result: Player 1 1st, Player 2 1st, Player 0 3rd")
     expect(page.locator("#chance")).to_contain_text("Its block")
     rule(page, "Void")
     expect(page.locator("#status")).to_have_text("Void")

@@ -1,4 +1,4 @@
-"""Disputes and dossiers as arbiters get them."""
+"""Disputes and dossiers as callers get them."""
 
 from datetime import datetime
 
@@ -18,6 +18,10 @@ class DisputeView(Struct, frozen=True, kw_only=True):
     player_id: str | None
     name: str | None
     version: int
+    move: int | None
+    """Null if it is about something other than a move."""
+    about: str
+    """Such as "move 12", or "the match as a whole"."""
     reason: str | None
     """Null once erased."""
     raised_at: datetime
@@ -69,6 +73,7 @@ class RefusedView(Struct, frozen=True):
 
 class Dossier(Struct, frozen=True, kw_only=True):
     version: int
+    move: int | None
     disputes: list[DisputeView]
     """Those about this command."""
     sent: Sent
@@ -78,8 +83,11 @@ class Dossier(Struct, frozen=True, kw_only=True):
     steps: list[Step]
     chance: Derivation
     refused: list[RefusedView]
+    """A player gets only their own."""
     rewind_to: int | None
     """The `to_version` that takes this command back, if one does."""
+    rewind_voids: int
+    """How many moves that rewind would void."""
     now: MatchView
 
 

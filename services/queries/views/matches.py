@@ -46,6 +46,8 @@ class MatchView(Struct, frozen=True, kw_only=True):
     seats: int
     players: Sequence[str | None]
     names: Sequence[str | None]
+    entrant_names: Sequence[str | None] | None
+    """In a tournament's match, whom each seat is for, also before they come."""
     bots: Sequence[str | None]
     position: Json
     progress: Sequence[int]
@@ -119,6 +121,11 @@ def _clock(match: Match) -> ClockView | None:
     return ClockView(*times, control.max_timeouts, seats)
 
 
+def present_names(players: Sequence[str | None], names: Sequence[str | None]) -> list[str | None]:
+    """Null for a seat that nobody has taken."""
+    return [name if player else None for player, name in zip(players, names, strict=True)]
+
+
 def match_view(match: Match, names: Sequence[str | None], invite: str | None) -> MatchView:
     """With several seats to act, `legal` is the first one's."""
     terms, game, to_act, deadline = match.terms, match.game, match.to_act, match.deadline
@@ -133,7 +140,8 @@ def match_view(match: Match, names: Sequence[str | None], invite: str | None) ->
         at=moment(match.at),
         seats=terms.seats,
         players=match.players[:shown],
-        names=names[:shown],
+        names=present_names(match.players, names)[:shown],
+        entrant_names=names if terms.table else None,
         bots=match.bots[:shown],
         position=game.view(match.play),
         progress=game.progress(match.play),

@@ -2,8 +2,10 @@ import hashlib
 from datetime import datetime, timedelta
 
 from tests.support.api import admin, new_player, play, start_match, stranger
+from tests.support.hall import Hall
 from tests.support.stored import everything_in
 from tests.support.waiting import eventually
+from turnlog.domain.record.verify import verify
 from turnlog.infra.postgres.refusals import KEPT_PER_SEAT
 
 
@@ -36,9 +38,12 @@ def test_a_dispute_goes_from_the_queue_through_its_dossier_to_a_rewind(server):
         (raised["id"], "I was first.")
     ]
 
-    for path in ("/v1/disputes", f"{base}/disputes/{raised['id']}", f"{base}/dossier?at=1"):
-        other.refused("forbidden", "GET", path)
+    other.refused("forbidden", "GET", "/v1/disputes")
+    for path in (f"{base}/disputes/{raised['id']}", f"{base}/dossier?at=1"):
+        new_player(server).refused("forbidden", "GET", path)
     dossier = arbiter.get(f"{base}/disputes/{raised['id']}")
+    assert other.get(f"{base}/disputes/{raised['id']}") == dossier
+    assert players[seat].get(f"{base}/disputes/{raised['id']}") == dossier | {"refused": []}
     assert (dossier["before"], dossier["after"]) == (before, after)
     assert (dossier["sent"]["seat"], dossier["sent"]["command"]["action"]) == (seat, roll["action"])
     assert all(step["rule"] and step["event"]["text"] for step in dossier["steps"])
@@ -73,6 +78,66 @@ def test_a_dispute_goes_from_the_queue_through_its_dossier_to_a_rewind(server):
     assert hashlib.sha256(bytes.fromhex(revealed["seed"])).hexdigest() == before["commitment"]
     for draw in revealed["draws"][:2]:
         assert next(byte for byte in bytes.fromhex(draw["block"]) if byte < 252) % 6 == draw["outcome"]
+
+
+def disputed(match, player, version):
+    return player.post(f"/v1/matches/{match['id']}/disputes", {"version": version, "reason": "No."})["id"]
+
+
+def test_a_rewind_settles_every_dispute_about_what_it_voids_and_is_not_offered_twice(server):
+    start, players = start_match(server)
+    kept, arbiter = play(start, players, 2), admin(server)
+    version = play(kept, players, 1)["version"]
+    first, second = (disputed(start, player, version) for player in players)
+    play(arbiter.match(start), players, 2)
+    dossier = arbiter.get(f"/v1/matches/{start['id']}/disputes/{first}")
+    assert (dossier["move"], dossier["rewind_voids"], dossier["disputes"][1]["about"]) == (3, 3, "move 3")
+
+    rewound = arbiter.rule(start, "rewind", to_version=dossier["rewind_to"], dispute_id=first)
+    assert rewound["disputes"] == []
+    assert play(rewound, players, 2)["moves"] == 7
+    assert arbiter.get(f"/v1/matches/{start['id']}/disputes/{second}")["rewind_to"] is None
+    assert arbiter.get(f"/v1/matches/{start['id']}/dossier", at=kept["version"])["rewind_voids"] == 3
+
+
+def test_one_ruling_settles_the_disputes_that_it_names_and_the_record_stays_sound(server):
+    match, players = at_first_roll(server, dispute_pause_seconds=600)
+    arbiter, version = admin(server), match["version"]
+    ids = [disputed(match, player, at) for player, at in zip(players, (version, version, 1), strict=True)]
+    ruled = arbiter.rule(match, "uphold", dispute_ids=ids[:2])
+    assert (ruled["status"], [each["id"] for each in ruled["disputes"]]) == ("paused", ids[2:])
+    stale = {"type": "void", "reason": "Late.", "dispute_ids": ids}
+    arbiter.refused("not-found", "POST", f"/v1/matches/{match['id']}/rulings", stale)
+    assert arbiter.match(match) == ruled
+
+    disputed(match, players[0], version)
+    ruled = arbiter.rule(match, "rewind", to_version=match["start_version"], dispute_ids=ids[2:])
+    assert (ruled["status"], ruled["disputes"]) == ("running", [])
+    verdict, _ = verify(arbiter.send("GET", f"/v1/matches/{match['id']}/record").content)
+    assert verdict.outcome == "sound"
+
+
+def test_a_tournaments_match_goes_by_its_entrants_names_everywhere(server):
+    hall = Hall(server, 2, play="online")
+    hall.claim()
+    for player in hall.players.values():
+        player.call("PATCH", "/v1/players/me", {"name": "xX_account_Xx"})
+    table = hall.publish(1)["tables"][0]
+    names = [f"Player {hall.ids.index(entrant) + 1}" for entrant in table["entrants"]]
+    assert (hall.match(table)["names"], hall.match(table)["entrant_names"]) == ([None, None], names)
+    match, players = hall.sit(table)
+    base, dispute = f"/v1/matches/{match['id']}", disputed(match, players[0], 1)
+    assert players[1].resign(match)["names"] == names
+    for path in (
+        *(base + part for part in ("/events", "/replay", "/record", f"/disputes/{dispute}")),
+        f"/v1/disputes?tournament_id={hall.id}",
+        "/v1/matches?status=finished",
+        f"/v1/players/{players[1].id}/matches",
+    ):
+        eventually(lambda path=path: names[0] in hall.director.send("GET", path).text)
+        assert "xX_account_Xx" not in hall.director.send("GET", path).text, path
+    players[0].call("DELETE", "/v1/players/me")
+    assert hall.match(table)["names"] == ["Erased player", names[1]]
 
 
 def test_a_ruling_says_what_it_lacks_or_should_not_have(server):

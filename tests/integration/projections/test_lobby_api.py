@@ -45,6 +45,17 @@ def test_a_match_is_in_the_list_of_its_status_and_no_other(server):
     check(arbiter.rule(match, "void"))
 
 
+def test_ended_matches_are_listed_by_their_end_which_a_correction_keeps(server):
+    (long, players), (short, others) = start_match(server), start_match(server)
+    others[0].resign(short)
+    players[0].resign(long)
+    admin(server).rule(short, "set-result", places=[1, 2])
+    eventually(lambda: (listed(server, short, status="finished") or {}).get("result") == {"places": [1, 2]})
+    page = stranger(server).get("/v1/matches", status="finished", limit=1)
+    rest = stranger(server).get("/v1/matches", status="finished", limit=1, cursor=page["next"])
+    assert [each["matches"][0]["id"] for each in (page, rest)] == [long["id"], short["id"]]
+
+
 def test_a_private_match_is_never_listed(server):
     private, _ = start_match(server, private=True)
     public, _ = start_match(server)

@@ -11,7 +11,7 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 /** @param {string} text */
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {MatchSummary} match @param {number} seat */
-export const seatName = (match, seat) => match.names[seat] ?? `Seat ${seat}`;
+export const seatName = (match, seat) => match.names[seat] ?? match.entrant_names?.[seat] ?? `Seat ${seat}`;
 /** @param {string[]} items */
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 /** @param {string} at */

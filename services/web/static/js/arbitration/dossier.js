@@ -22,7 +22,7 @@ document.addEventListener("keydown", ({ key, target, altKey, metaKey }) => {
 
 for (const moment of /** @type {const} */ (["before", "after"])) {
   const match = data[moment];
-  if (!match) continue;
+  if (!match || !data.before) continue;
   const board = await mountBoard($(`#board-${moment}`), match, { tray: false });
   /** @param {unknown} _ @param {number} number */
   const seat = (_, number) =>
@@ -37,5 +37,5 @@ for (const moment of /** @type {const} */ (["before", "after"])) {
   if (match.start_version) fill($(`#seats-${moment}`), Array.from({ length: match.seats }, seat));
 }
 
-const list = $(".nearby");
+const list = $("#around .nearby");
 list.scrollTop = $("[aria-current]", list).offsetTop - list.clientHeight / 2;

@@ -28,6 +28,7 @@ interface MatchSummary {
   seats: number;
   players: (string | null)[];
   names: (string | null)[];
+  entrant_names: (string | null)[] | null;
   bots: (string | null)[];
   result: { places: number[] } | null;
   clock: ClockTerms | null;
@@ -66,6 +67,8 @@ type MatchEvent<G extends Game = Game> = G["event"] & {
   voided: boolean;
   /** The number of the move that it is part of. */
   move?: number | null;
+  /** Who sent the command, on its first event. */
+  by?: string | null;
   command?: { action?: Action } | null;
   reason?: string | null;
   /** The match after the command, on its last event, where that was asked for. */
