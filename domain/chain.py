@@ -5,11 +5,11 @@ changes. `versions.py` says how to add to one.
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import UNSET, Raw, Struct, UnsetType
 
 GENESIS = bytes(32)
 """The previous hash of a stream's first event."""
@@ -44,6 +44,8 @@ class Envelope(Struct, frozen=True, omit_defaults=True):
     cause: Cause | None = None
     last: bool = False
     """Whether this event ends its command."""
+    salt: str | UnsetType = UNSET
+    """In a match that hides things, so that a hash does not give a guessable event away."""
 
 
 class Entry(NamedTuple):
@@ -76,14 +78,26 @@ def read_entry(payload: bytes, digest: bytes) -> Entry:
 
 
 def chain_events(
-    stream: str, version: int, previous: bytes, at: int, cause: Cause, events: Sequence[Event]
+    stream: str,
+    version: int,
+    previous: bytes,
+    at: int,
+    cause: Cause,
+    events: Sequence[Event],
+    salt: Callable[[int], str] | None = None,
 ) -> list[Entry]:
-    """Chain one command's events onto a stream whose head is `version`, with the hash `previous`."""
+    """Chain one command's events onto a stream whose head is `version`, with the hash `previous`.
+
+    `salt` gives the salt for a version.
+    """
     entries = []
     for number, event in enumerate(events, 1):
         first, last = number == 1, number == len(events)
         data = Raw(encode(event))
-        envelope = Envelope(stream, version + number, at, event.type, data, cause if first else None, last)
+        salted = salt(version + number) if salt else UNSET
+        envelope = Envelope(
+            stream, version + number, at, event.type, data, cause if first else None, last, salted
+        )
         payload = one_line(envelope)
         previous = next_hash(previous, payload)
         entries.append(Entry(envelope, payload, previous))

@@ -71,10 +71,23 @@ def entropy_hash(entropy: str) -> str:
     return hashlib.sha256(entropy.encode()).hexdigest()
 
 
-def chance_key(seed: bytes, match_id: str, entropy_hashes: Sequence[str | None]) -> bytes:
-    """Mix the server's seed with what each seat gave. A seat that gave nothing is an empty line."""
-    lines = ["turnlog-chance-1", match_id, *(given or "" for given in entropy_hashes)]
+def chance_key(
+    seed: bytes,
+    match_id: str,
+    entropy_hashes: Sequence[str | None],
+    links: Sequence[str | None] | None = None,
+) -> bytes:
+    """Mix the server's seed with what each seat gave. A seat that gave nothing is an empty line.
+
+    A signed match also has each seat's latest link.
+    """
+    title = "turnlog-chance-1" if links is None else "turnlog-chance-2"
+    lines = [title, match_id, *(given or "" for given in (*entropy_hashes, *(links or ())))]
     return hmac.digest(seed, "\n".join(lines).encode(), "sha256")
+
+
+def event_salt(seed: bytes, match_id: str, version: int) -> str:
+    return hmac.digest(seed, f"turnlog-salt-2\n{match_id}\n{version}".encode(), "sha256")[:16].hex()
 
 
 def block(key: bytes, counter: int, attempt: int = 0) -> bytes:

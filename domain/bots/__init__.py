@@ -5,8 +5,8 @@ from random import Random
 from turnlog.domain.bots.alpha_beta import alpha_beta_search
 from turnlog.domain.bots.greedy import greedy
 from turnlog.domain.bots.rollouts import roll_out
-from turnlog.domain.chance import NeedsChance
-from turnlog.domain.games.game import Action, Game, S
+from turnlog.domain.chance import NeedsChance, SimulatedChance
+from turnlog.domain.games.game import Action, Game, S, hides_things
 from turnlog.domain.refusals import Malformed
 
 LEVELS = ("random", "greedy", "strong")
@@ -18,8 +18,13 @@ def check_level(level: str) -> None:
 
 
 def choose(level: str, game: Game[S], state: S, seat: int, random: Random) -> Action:
-    """A legal action for a seat that must act. The same state and `random` give the same action."""
+    """A legal action for a seat that must act. The same state and `random` give the same action.
+
+    The state may be whole, or as the seat sees it. Either way the bot knows only what the seat may.
+    """
     check_level(level)
+    if hides_things(game):
+        state = game.imagine_state(game.state_seen_by(state, seat), seat, SimulatedChance(random))
     legal = game.legal_actions(state, seat)
     if level == "random" or len(legal) == 1:
         return random.choice(legal)

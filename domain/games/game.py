@@ -18,6 +18,9 @@ RESERVED_PREFIXES = ("match-", "seat-", "seed-", "clock-", "dispute-", "ruling-"
 """The engine names its own events with these, so a game may not."""
 
 
+_HIDING = ("state_seen_by", "event_seen_by", "imagine_state")
+
+
 class Action(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
     """What a seat asks to do. Each kind gives its name in JSON with `tag=`; `resign` is the engine's."""
 
@@ -151,6 +154,25 @@ class Game(Rules[S], Protocol[S]):
         """The invariants that a state at a decision breaks. Empty unless the rules have a fault."""
         return []
 
+    # A game that hides things defines the next three. Whether it does is part of its rules version.
+    # A `seat` of None is an outsider. `to_act` and `progress` must not depend on anything hidden.
+
+    def state_seen_by(self, state: S, seat: int | None) -> S:
+        """The state with all that the seat may not know blanked out. `view` and `draw` must take it."""
+        return state
+
+    def event_seen_by(self, event: Event, seat: int | None) -> Event:
+        """The event with all that the seat may not know blanked out. `describe` and `evolve` must take it."""
+        return event
+
+    def imagine_state(self, seen: S, seat: int | None, chance: Chance) -> S:
+        """A whole state, chosen at random from those that look like `seen` to the seat."""
+        return seen
+
+    def shows_hands(self, event: Event) -> bool:
+        """Whether an event shows something that was hidden, which no rewind may pass. By default all do."""
+        return True
+
 
 AnyGame = Game[Any]
 
@@ -177,6 +199,10 @@ def overrides(game: object, method: str) -> bool:
     return own is not None and getattr(own, "__func__", own) is not getattr(Game, method)
 
 
+def hides_things(game: object) -> bool:
+    return overrides(game, "state_seen_by")
+
+
 def _methods(interface: type) -> list[str]:
     return [name for name, value in vars(interface).items() if callable(value) and not name.startswith("_")]
 
@@ -188,6 +214,8 @@ def with_defaults(game: Any) -> AnyGame:
     """
     missing = [name for name in Rules.__annotations__ if not hasattr(game, name)]
     missing += [name for name in _methods(Rules) if not overrides(game, name)]
+    if any(overrides(game, name) for name in _HIDING):
+        missing += [name for name in _HIDING if not overrides(game, name)]
     if missing:
         raise TypeError(f"The game {type(game).__name__} must define: {', '.join(missing)}.")
     if not all(hasattr(game, name) for name in _methods(Game)):

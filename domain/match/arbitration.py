@@ -6,6 +6,7 @@ from typing import TypeVar
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.pending import PendingCommand
+from turnlog.domain.match.rewinds import rewind_obstacle
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotFound
@@ -96,6 +97,8 @@ def _rewind(pending: PendingCommand, ruling: cmd.Rule) -> None:
         )
     if match.is_voided(to_version):
         raise Conflict(f"Version {to_version} was voided by an earlier rewind.")
+    if why := rewind_obstacle(match, to_version):
+        raise Conflict(why)
     past = pending.context.recall(to_version)
     if not past.at_command_end:
         raise Conflict(f"Version {to_version} is in the middle of a move. A rewind goes to the end of one.")

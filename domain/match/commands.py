@@ -1,11 +1,12 @@
 """A match's commands. An accepted command is stored in the `cause` of its first event."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnlog.domain.match.terms import Terms
+from turnlog.domain.versions import Since
 
 
 class _Command(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
@@ -25,6 +26,8 @@ class Join(_Command, frozen=True, tag="join"):
     bot: str | None = None
     """A built-in bot's level, or `external` for somebody's own."""
     entrant: str | None = None
+    key: Annotated[str | UnsetType, Since(2)] = UNSET
+    chain: Annotated[str | UnsetType, Since(2)] = UNSET
 
 
 class CallOff(_Command, frozen=True, tag="call-off"):
@@ -39,10 +42,34 @@ class Act(_Command, frozen=True, tag="act"):
     action: Any
     """The game's action, as JSON."""
     expected_version: int
+    link: Annotated[str | UnsetType, Since(2)] = UNSET
+    signature: Annotated[str | UnsetType, Since(2)] = UNSET
 
 
 class Resign(_Command, frozen=True, tag="resign"):
-    pass
+    """From a seat with no key."""
+
+
+@Since(2)
+class SeatAct(_Command, frozen=True, tag="seat-act"):
+    """An action of the engine's in a signed match: `resign`, `seat-ready`, `seat-key` or `seat-chain`."""
+
+    action: Any
+    expected_version: int | UnsetType = UNSET
+    link: str | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
+
+
+@Since(2)
+class Leave(_Command, frozen=True, tag="leave"):
+    """The player of a seat with a key has left its tournament or the server. Unsigned, so it is a forfeit."""
+
+
+@Since(2)
+class ReportCode(_Command, frozen=True, tag="report-code"):
+    """The admin has issued a sign-in code for a seat's player, which would show its hand."""
+
+    seat: int
 
 
 class Dispute(_Command, frozen=True, tag="dispute"):
@@ -98,6 +125,9 @@ Command = (
     | AddEntropy
     | Act
     | Resign
+    | SeatAct
+    | Leave
+    | ReportCode
     | Dispute
     | Rule
     | JudgeDeadline

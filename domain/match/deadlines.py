@@ -17,6 +17,9 @@ def judge_deadline(pending: PendingCommand) -> None:
         pending.add(ev.MatchResumed())
     elif match.status == "open":
         _join_timed_out(pending)
+    elif match.to_get_ready:
+        # Chains go first, so that nobody can cost another seat its chain by holding their own back.
+        pending.add(*map(ev.ChainLapsed, match.to_get_ready))
     elif first := match.clocks.first_deadline(match.terms.time_control):
         _time_out(pending, first[1])
 
@@ -26,7 +29,7 @@ def _join_timed_out(pending: PendingCommand) -> None:
     if match.terms.table is None:
         pending.void("unfilled")
         return
-    absent = [seat for seat, player in enumerate(match.players) if not player and seat not in match.out]
+    absent = match.holding_up_start
     pending.add(*(ev.SeatForfeited(seat, "no-show") for seat in absent))
     pending.start_if_ready(match.players, (*match.out, *absent))
 

@@ -1,9 +1,10 @@
 """Decides a match's commands: each gives events or a refusal. The server and the verifier both use it."""
 
 import msgspec
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from turnlog.domain.chain import GENESIS, Cause, Entry, chain_events, encode
+from turnlog.domain.games.game import hides_things
 from turnlog.domain.games.registry import find_game, read_action
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
@@ -12,9 +13,10 @@ from turnlog.domain.match.deadlines import credit_outage, judge_deadline
 from turnlog.domain.match.formats import check_format, format_for
 from turnlog.domain.match.pending import Context, PendingCommand
 from turnlog.domain.match.rated import starts_rated
+from turnlog.domain.match.signed_actions import check_expected, check_game_action, check_join, seat_action
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
-from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn, StaleVersion
+from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn
 from turnlog.domain.versions import check_command, check_events
 
 NO_SEAT_LEFT = "This match has no free seat."
@@ -31,7 +33,8 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
         raise Malformed("A clock needs `move_seconds`, `bank_seconds` or both.")
     options = game.options(terms.options, terms.seats)
     rated = starts_rated(terms, game, options)
-    terms = msgspec.structs.replace(terms, options=options, rated=rated)
+    hidden, signed = hides_things(game) or UNSET, terms.signed or UNSET
+    terms = msgspec.structs.replace(terms, options=options, rated=rated, hidden=hidden, signed=signed)
     created = ev.MatchCreated(format_for(terms), terms, commitment)
     return chain_events(match_id, 0, GENESIS, now, Cause(by, Raw(encode(cmd.Create(commitment)))), [created])
 
@@ -45,8 +48,12 @@ def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
             _act(pending, command)
         case cmd.Join():
             _join(pending, command)
-        case cmd.Resign():
-            _resign(pending)
+        case cmd.Resign() | cmd.Leave():
+            _resign(pending, command)
+        case cmd.SeatAct():
+            seat_action(pending, _seat(pending), command)
+        case cmd.ReportCode():
+            _report_code(pending, command)
         case cmd.CallOff():
             _call_off(pending)
         case cmd.AddEntropy():
@@ -67,7 +74,8 @@ def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
             _reseed(pending, command)
     check_events(pending.events, match.format)
     cause = Cause(context.by, Raw(encode(command)), tuple(pending.draws))
-    return chain_events(match.id, match.version, match.hash, context.now, cause, pending.events)
+    salt = pending.salt if match.terms.hidden else None
+    return chain_events(match.id, match.version, match.hash, context.now, cause, pending.events, salt)
 
 
 def _seat(pending: PendingCommand) -> int:
@@ -78,14 +86,15 @@ def _seat(pending: PendingCommand) -> int:
 
 
 def _act(pending: PendingCommand, command: cmd.Act) -> None:
-    match, seat, expected = pending.match, _seat(pending), command.expected_version
+    match, seat = pending.match, _seat(pending)
     action = read_action(match.game, command.action)
-    if expected > match.version:
-        raise StaleVersion(
-            f"You expected version {expected}, but the match has only reached {match.version}."
-        )
-    if expected < match.play_version:
-        raise StaleVersion(f"Play has changed since version {expected}: the match is at {match.version}.")
+    oldest = match.play_version if match.format == 1 else match.asked_at(seat)
+    if match.signing or command.link is not UNSET or command.signature is not UNSET:
+        check_game_action(pending, seat, command, max(1, oldest))
+    else:
+        check_expected(match, command.expected_version, oldest)
+    if match.status == "running" and not match.in_play:
+        raise Conflict("The match has a new seed, and waits for each seat's new chain.")
     if match.status != "running":
         raise Conflict(f"The match is {'waiting for players' if match.status == 'open' else match.status}.")
     if seat not in (to_act := match.to_act):
@@ -110,23 +119,32 @@ def _join(pending: PendingCommand, command: cmd.Join) -> None:
     seat = table.entrants.index(command.entrant) if table else match.players.index(None)
     if match.players[seat] or seat in match.out:
         raise Conflict(NO_SEAT_LEFT)
-    pending.add(ev.SeatTaken(seat, command.player, command.entropy_hash, command.bot))
+    check_join(match, seat, command)
+    pending.add(
+        ev.SeatTaken(seat, command.player, command.entropy_hash, command.bot, command.key, command.chain)
+    )
     pending.entropy[seat] = command.entropy_hash
     if match.status == "open":
         pending.start_if_ready((*match.players[:seat], command.player, *match.players[seat + 1 :]), match.out)
 
 
-def _resign(pending: PendingCommand) -> None:
-    match, seat = pending.match, _seat(pending)
-    if match.ended:
-        raise Conflict(f"The match is {match.status}.")
-    if seat in match.out:
-        raise Conflict("You have left this match already.")
-    if match.start_version or match.terms.table:
-        pending.leave(ev.SeatResigned(seat))
+def _resign(pending: PendingCommand, command: cmd.Resign | cmd.Leave) -> None:
+    seat = _seat(pending)
+    if isinstance(command, cmd.Leave):
+        pending.resign(seat, ev.SeatForfeited(seat, "left"))
+    elif pending.match.has_key(seat):
+        raise Forbidden("Your seat has a key, so each of its actions needs a `signature`.")
     else:
-        pending.add(ev.SeatResigned(seat))
-        pending.void("called-off")
+        pending.resign(seat)
+
+
+def _report_code(pending: PendingCommand, command: cmd.ReportCode) -> None:
+    match, seat = pending.match, command.seat
+    if pending.context.by != ADMIN:
+        raise Forbidden("Only the admin issues a code for somebody else.")
+    if match.ended or not 0 <= seat < match.terms.seats or not match.players[seat]:
+        raise Conflict(f"Nobody is playing in seat {seat}.")
+    pending.add(ev.CodeIssued(seat))
 
 
 def _call_off(pending: PendingCommand) -> None:
@@ -140,6 +158,8 @@ def _call_off(pending: PendingCommand) -> None:
 
 def _add_entropy(pending: PendingCommand, command: cmd.AddEntropy) -> None:
     seat = _seat(pending)
+    if pending.match.signing:
+        raise Conflict("A signed match takes no fresh entropy. After a new seed, a seat gives a new chain.")
     if seat not in pending.match.may_add_entropy:
         raise Conflict("A seat gives entropy on joining, and once more after each new seed.")
     pending.add(ev.EntropyAdded(seat, command.entropy_hash))
@@ -148,5 +168,6 @@ def _add_entropy(pending: PendingCommand, command: cmd.AddEntropy) -> None:
 def _reseed(pending: PendingCommand, command: cmd.Reseed) -> None:
     if pending.match.ended:
         raise Conflict(f"The match is {pending.match.status}.")
-    pending.reveal()
+    if not pending.match.terms.hidden:  # There, the old seed would show every hand that it dealt.
+        pending.reveal()
     pending.add(ev.SeedCommitted(command.commitment, "restored"))

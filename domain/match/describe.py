@@ -13,6 +13,7 @@ _FORFEITS = {
     "absence": "stayed away too long, and forfeits",
     "timeouts": "has run out of time too often, and forfeits",
     "ruling": "is forfeited by the ruling",
+    "left": "has left, and forfeits",
 }
 _VOIDS = {
     "unfilled": "its seats were not filled in time",
@@ -35,7 +36,21 @@ _RULINGS = {
     "void": "void the match",
     "call-time": "time is called",
 }
+_NEVER_VOIDED = (
+    "dispute-",
+    "ruling-",
+    "seed-",
+    "match-rewound",
+    "seat-ready",
+    "seat-key",
+    "seat-chain",
+    "seat-code",
+)
 _RULES = {
+    "seat-ready": "Once every seat has committed to its chain, each gives its first link. Then play starts.",
+    "seat-key": "A seat may replace its key, with the old key's signature or without. That ends its chain.",
+    "seat-chain": "After a new seed, each seat with a key commits to a new chain, or goes on with none.",
+    "seat-code": "A code from the admin signs in as the player, so the table is told of it.",
     "match-": "A match starts when its seats are full, and ends by its game's rules or by a ruling.",
     "seat-": "A player has one seat. Resigning or forfeiting it takes the lowest place still open.",
     "seed-": "The server commits to a seed before any roll, and reveals it at every kind of ending.",
@@ -72,6 +87,18 @@ def describe(game: AnyGame, event: Event, names: Sequence[str], numbering: Numbe
             )
         case ev.SeatTaken(seat, _, entropy_hash):
             return f"{names[seat]} takes seat {seat}{', and adds entropy' if entropy_hash else ''}."
+        case ev.SeatReady(seat):
+            return f"{names[seat]} is ready."
+        case ev.KeyReplaced(seat, _, True):
+            return f"{names[seat]} signs with a new key, which the old one vouches for."
+        case ev.KeyReplaced(seat):
+            return f"{names[seat]} goes on from another device. The old one did not vouch for it."
+        case ev.ChainCommitted(seat):
+            return f"{names[seat]} takes a new share in the dice."
+        case ev.ChainLapsed(seat):
+            return f"{names[seat]} did not answer in time, and goes on with no share in the dice."
+        case ev.CodeIssued(seat):
+            return f"The admin has issued a code that signs in as {names[seat]}."
         case ev.MatchStarted():
             return "The match starts."
         case ev.SeatResigned(seat):
@@ -118,5 +145,5 @@ def rule_behind(game: AnyGame, event: Event) -> str:
 
 
 def is_play(event_type: str) -> bool:
-    """Whether a rewind across such an event voids it. Disputes, rulings and seeds stand."""
-    return not event_type.startswith(("dispute-", "ruling-", "seed-", "match-rewound"))
+    """Whether a rewind across such an event voids it. Disputes, rulings, seeds, keys and chains stand."""
+    return not event_type.startswith(_NEVER_VOIDED)

@@ -1,10 +1,13 @@
 """The engine's own events. A match's stream holds these among its game's."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import UNSET, UnsetType
 
 from turnlog.domain.chain import Event, EventDecoder
 from turnlog.domain.match.commands import Authority, RulingType
 from turnlog.domain.match.terms import Terms
+from turnlog.domain.versions import Since
 
 
 class MatchCreated(Event, frozen=True):
@@ -21,6 +24,48 @@ class SeatTaken(Event, frozen=True):
     player: str
     entropy_hash: str | None
     bot: str | None
+    key: Annotated[str | UnsetType, Since(2)] = UNSET
+    chain: Annotated[str | UnsetType, Since(2)] = UNSET
+
+
+@Since(2)
+class SeatReady(Event, frozen=True):
+    """The seat has given the first link of its chain, which is in the command."""
+
+    type = "seat-ready"
+    seat: int
+
+
+@Since(2)
+class KeyReplaced(Event, frozen=True):
+    """It also ends the seat's chain."""
+
+    type = "seat-key-replaced"
+    seat: int
+    key: str
+    vouched: bool
+    """Whether the old key signed for the new one."""
+
+
+@Since(2)
+class ChainCommitted(Event, frozen=True):
+    type = "seat-chain-committed"
+    seat: int
+    chain: str
+
+
+@Since(2)
+class ChainLapsed(Event, frozen=True):
+    """After a new seed, the seat gave no chain or no first link in time. It goes on with no chain."""
+
+    type = "seat-chain-lapsed"
+    seat: int
+
+
+@Since(2)
+class CodeIssued(Event, frozen=True):
+    type = "seat-code-issued"
+    seat: int
 
 
 class MatchStarted(Event, frozen=True):
@@ -35,7 +80,8 @@ class SeatResigned(Event, frozen=True):
 class SeatForfeited(Event, frozen=True):
     type = "seat-forfeited"
     seat: int
-    why: Literal["no-show", "absence", "timeouts", "ruling"]
+    why: Literal["no-show", "absence", "timeouts", "ruling", "left"]
+    """`left` is of format 2."""
 
 
 class MatchFinished(Event, frozen=True):
@@ -130,6 +176,11 @@ ENGINE_EVENTS: EventDecoder[Event] = EventDecoder(
     (
         MatchCreated,
         SeatTaken,
+        SeatReady,
+        KeyReplaced,
+        ChainCommitted,
+        ChainLapsed,
+        CodeIssued,
         MatchStarted,
         SeatResigned,
         SeatForfeited,

@@ -7,17 +7,18 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from turnlog.domain.chain import Entry, Event, EventDecoder, encode
+from turnlog.domain.chain import Cause, Entry, Envelope, Event, EventDecoder, encode
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.clocks import SeatClock, fresh_clocks
-from turnlog.domain.match.commands import Act, read_command
+from turnlog.domain.match.commands import Act, SeatAct, read_command
 from turnlog.domain.match.rated import keeps_rated
-from turnlog.domain.match.state import Match, OpenDispute
+from turnlog.domain.match.signing import SeatSigning, Signing
+from turnlog.domain.match.state import Match, OpenDispute, Simultaneous
 
 Recall = Callable[[int], Match]
-"""The match as it stood at an earlier version. Only a rewind asks."""
+"""The match as it stood at an earlier version. A rewind asks, and so does a signed action."""
 
 T = TypeVar("T")
 
@@ -72,6 +73,7 @@ def begin(entry: Entry) -> Match:
         play=play,
         commitment=created.commitment,
         entropy=nobody,
+        signing=Signing(seats=(SeatSigning(),) * terms.seats) if terms.signed else None,
         clocks=fresh_clocks(terms.time_control, terms.seats),
         wait_until=envelope.at + terms.join_ms,
         credited_until=envelope.at,
@@ -83,20 +85,19 @@ def begin(entry: Entry) -> Match:
 def evolve(match: Match, entry: Entry, recall: Recall) -> Match:
     envelope = entry.envelope
     if cause := envelope.cause:
-        clocks = match.clocks.charged(envelope.at)
-        acted = isinstance(read_command(cause.command), Act)
-        if acted and (seat := match.seat_of(cause.by)) is not None:
-            control = match.terms.time_control
-            clocks = clocks.changed(seat, clocks.seats[seat].settled(control, control.increment_ms))
-        is_move = acted or (bool(match.start_version) and envelope.type in _OTHER_MOVES)
-        numbering = match.numbering.with_command(envelope.version, is_move=is_move)
-        match = replace(match, clocks=clocks, counter=match.counter + len(cause.draws), numbering=numbering)
+        match = _begin_command(match, envelope, cause)
     event = read_event(match.game, entry)
     changes: dict[str, Any]
     if envelope.type in ev.ENGINE_EVENTS:
         changes = _changes(match, event, entry, recall)
+        if match.signing:
+            changes |= _signing_changes(
+                match, match.signing, event, entry, changes.get("status", match.status)
+            )
     else:
         changes = {"play": match.game.evolve(match.play, event), "play_version": _END_OF_COMMAND}
+        if match.terms.hidden and match.game.shows_hands(event):
+            changes["shown_version"] = envelope.version
     match = replace(
         match,
         version=envelope.version,
@@ -108,14 +109,61 @@ def evolve(match: Match, entry: Entry, recall: Recall) -> Match:
     return _end_command(match) if envelope.last else match
 
 
-def _end_command(match: Match) -> Match:
-    to_act = match.game.to_act(match.play) if match.status in ("running", "paused") else ()
-    moved = match.play_version == _END_OF_COMMAND
+def _begin_command(match: Match, envelope: Envelope, cause: Cause) -> Match:
+    clocks, signing, simultaneous = match.clocks.charged(envelope.at), match.signing, match.simultaneous
+    command = read_command(cause.command)
+    if isinstance(command, Act | SeatAct) and (seat := match.seat_of(cause.by)) is not None:
+        signing = signing and signing.after_action(seat, command)
+        if isinstance(command, Act):
+            control = match.terms.time_control
+            clocks = clocks.changed(seat, clocks.seats[seat].settled(control, control.increment_ms))
+            simultaneous = _still_to_act(match, seat)
+    is_move = isinstance(command, Act) or (bool(match.start_version) and envelope.type in _OTHER_MOVES)
+    numbering = match.numbering.with_command(envelope.version, is_move=is_move)
     return replace(
         match,
-        clocks=match.clocks.for_seats_to_act(
-            match.terms.time_control, to_act, match.at, run=match.status == "running"
-        ),
+        clocks=clocks,
+        counter=match.counter + len(cause.draws),
+        numbering=numbering,
+        signing=signing,
+        simultaneous=simultaneous,
+    )
+
+
+def _still_to_act(match: Match, acting: int) -> Simultaneous | None:
+    if len(running := match.clocks.running) < 2:
+        return None
+    return Simultaneous(_END_OF_COMMAND, {seat: match.asked_at(seat) for seat in running if seat != acting})
+
+
+def _signing_changes(
+    match: Match, signing: Signing, event: Event, entry: Entry, status: str
+) -> dict[str, Any]:
+    envelope = entry.envelope
+    changes: dict[str, Any] = {"signing": signing.after_event(event, envelope.version, match.out)}
+    no_show = isinstance(event, ev.SeatForfeited) and event.why == "no-show"
+    if no_show:
+        changes["rated"] = False  # A seat that never got ready counts as one that nobody took.
+    if isinstance(event, ev.SeedCommitted):
+        changes["may_add_entropy"] = ()
+    # Whoever could not give a link until now gets the whole time for it.
+    waits_afresh = no_show or isinstance(
+        event, ev.SeedCommitted | ev.ChainLapsed | ev.MatchResumed | ev.MatchRewound
+    )
+    if waits_afresh and changes["signing"].awaited and status != "paused":
+        changes |= {"wait_until": envelope.at + match.terms.join_ms, "credited_until": envelope.at}
+    return changes
+
+
+def _end_command(match: Match) -> Match:
+    to_act = match.game.to_act(match.play) if match.status in ("running", "paused") else ()
+    moved, simultaneous = match.play_version == _END_OF_COMMAND, match.simultaneous
+    if simultaneous and simultaneous.play_version == _END_OF_COMMAND:
+        simultaneous = Simultaneous(match.version, simultaneous.asked_at)
+    return replace(
+        match,
+        clocks=match.clocks.for_seats_to_act(match.terms.time_control, to_act, match.at, run=match.in_play),
+        simultaneous=simultaneous,
         play_version=match.version if moved else match.play_version,
         start_version=match.version if match.start_version == _END_OF_COMMAND else match.start_version,
         credited_until=match.at if moved else match.credited_until,
@@ -167,15 +215,27 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
                 "voided": (*match.voided, (to_version + 1, version - 1)),
             }
         case ev.SeedRevealed():
-            return {"revealed": True, "may_add_entropy": ()}
+            return {"revealed": True, "earlier_commitments": (), "may_add_entropy": ()}
         case ev.SeedCommitted(commitment):
             seated = tuple(seat for seat, player in enumerate(match.players) if player)
-            return {"commitment": commitment, "revealed": False, "may_add_entropy": seated}
+            earlier = () if match.revealed else (*match.earlier_commitments, match.commitment)
+            return {
+                "commitment": commitment,
+                "revealed": False,
+                "earlier_commitments": earlier,
+                "may_add_entropy": seated,
+            }
+        case ev.SeatReady() | ev.KeyReplaced() | ev.ChainLapsed():
+            # If this ends a wait, an outage within the wait has cost no clock anything.
+            return {} if match.in_play or not match.start_version else {"credited_until": at}
+        case ev.ChainCommitted() | ev.CodeIssued():
+            return {}
         case ev.EntropyAdded(seat, entropy_hash):
             others = tuple(other for other in match.may_add_entropy if other != seat)
             return {"entropy": _replaced(match.entropy, seat, entropy_hash), "may_add_entropy": others}
         case ev.ClockExpired(seat, count):
-            return {"clocks": clocks.changed(seat, SeatClock(0, 0, count))}
+            expired = clocks.changed(seat, SeatClock(0, 0, count))
+            return {"clocks": expired, "simultaneous": _still_to_act(match, seat)}
         case ev.ClockCredited(ms, _, ended):
             wait_until = None if match.wait_until is None else match.wait_until + ms
             return {"clocks": clocks.charged(at - ms), "wait_until": wait_until, "credited_until": ended}

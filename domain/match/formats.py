@@ -4,7 +4,7 @@ from turnlog.domain.match.terms import Terms
 from turnlog.domain.versions import UnknownVersion, version_needed
 
 # A released format stays in this list: its matches are played and verified under it.
-FORMATS: tuple[int, ...] = (1,)
+FORMATS: tuple[int, ...] = (1, 2)
 
 
 def format_for(terms: Terms) -> int:

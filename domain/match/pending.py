@@ -1,15 +1,16 @@
 """A match command while it is being decided, and the steps that several commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from turnlog.domain.chain import Event
-from turnlog.domain.chance import Chance, FairChance, chance_key
+from turnlog.domain.chance import Chance, FairChance, chance_key, event_salt
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.evolve import Recall
 from turnlog.domain.match.state import Match
+from turnlog.domain.refusals import Conflict
 
 
 class Context(Struct, frozen=True):
@@ -21,6 +22,10 @@ class Context(Struct, frozen=True):
     """The seed behind the match's commitment. A verifier lacks it until the reveal, and gives `chance`."""
     recall: Recall
     chance: Chance | None = None
+    earlier_seeds: Sequence[bytes] = ()
+    """Those behind the match's `earlier_commitments`."""
+    salt: Callable[[int], str] | None = None
+    """Stands in for the seed's salts, as `chance` does for its draws."""
 
 
 class PendingCommand(Chance):
@@ -33,15 +38,24 @@ class PendingCommand(Chance):
         self.draws: list[tuple[int, int]] = []
         self.play = match.play
         self.entropy = list(match.entropy)
+        self.signing = match.signing
         self._chance = context.chance
 
     def below(self, bound: int) -> int:
         if self._chance is None:
-            key = chance_key(self._seed(), self.match.id, self.entropy)
+            links = self.signing.links if self.signing else None
+            key = chance_key(self._seed(), self.match.id, self.entropy, links)
             self._chance = FairChance(key, self.match.counter)
         outcome = self._chance.below(bound)
         self.draws.append((bound, outcome))
         return outcome
+
+    def salt(self, version: int) -> str:
+        return (
+            self.context.salt(version)
+            if self.context.salt
+            else event_salt(self._seed(), self.match.id, version)
+        )
 
     def _seed(self) -> bytes:
         if self.context.seed is None:
@@ -49,7 +63,11 @@ class PendingCommand(Chance):
         return self.context.seed
 
     def add(self, *events: Event) -> None:
-        self.events.extend(events)
+        for event in events:
+            self.events.append(event)
+            if self.signing:
+                version = self.match.version + len(self.events)
+                self.signing = self.signing.after_event(event, version, self.match.out)
 
     def add_game_events(self, events: Iterable[Event]) -> None:
         """Add a game's events, and the match's end if they bring it."""
@@ -66,7 +84,9 @@ class PendingCommand(Chance):
 
     def reveal(self) -> None:
         if not self.match.revealed:
-            self.add(ev.SeedRevealed(self._seed().hex()))
+            if len(self.context.earlier_seeds) != len(self.match.earlier_commitments):
+                raise LookupError("This command needs the match's earlier seeds.")
+            self.add(*(ev.SeedRevealed(seed.hex()) for seed in (*self.context.earlier_seeds, self._seed())))
 
     def start(self, without: Iterable[int]) -> None:
         self.add(ev.MatchStarted())
@@ -77,6 +97,19 @@ class PendingCommand(Chance):
     def withdraw(self, seat: int) -> None:
         if self.match.game.places(self.play) is None:
             self.add_game_events(self.match.game.withdraw(self.play, seat, self))
+
+    def resign(self, seat: int, leaving: ev.SeatForfeited | None = None) -> None:
+        """A seat leaves of its own accord. That calls off a casual match that has not started."""
+        match = self.match
+        if match.ended:
+            raise Conflict(f"The match is {match.status}.")
+        if seat in match.out:
+            raise Conflict("You have left this match already.")
+        if match.start_version or match.terms.table:
+            self.leave(leaving or ev.SeatResigned(seat))
+        else:
+            self.add(leaving or ev.SeatResigned(seat))
+            self.void("called-off")
 
     def leave(self, leaving: ev.SeatResigned | ev.SeatForfeited) -> None:
         """A seat resigns or forfeits. Before the start, the others play without it once all are there."""
@@ -91,7 +124,10 @@ class PendingCommand(Chance):
         if len(out) == len(players):
             self.void("unfilled")
         elif all(player or seat in out for seat, player in enumerate(players)):
-            self.start(without=out)
+            # With nobody to play against, the set-up decides nothing, so a last seat need not get ready.
+            awaited = self.signing and self.signing.awaited and len(players) - len(out) > 1
+            if not awaited:
+                self.start(without=out)
 
     def void(self, why: Literal["unfilled", "called-off", "ruling"]) -> None:
         self.end(ev.MatchVoided(why))

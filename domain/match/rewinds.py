@@ -1,4 +1,4 @@
-"""Finding the version to rewind to, for a ruling that names a time or a seat instead."""
+"""How far back a rewind may go, and finding its version for a ruling that names a time or a seat."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,22 @@ from turnlog.domain.match.evolve import states
 from turnlog.domain.match.state import Match
 
 
+def rewind_obstacle(match: Match, to_version: int) -> str | None:
+    """Nobody can forget a hand that they have seen."""
+    if match.terms.hidden and match.ended:
+        return "Every hand was shown at the end, so this match cannot be reopened. Set its result instead."
+    if to_version < match.shown_version:
+        return "Hands have been shown since then, and no rewind can pass that."
+    return None
+
+
 def first_timeout(match: Match, entries: Sequence[Entry], since: int) -> int | None:
-    """The version of the first timeout at or after a time that still stands, if there is one."""
+    """The version of the first timeout at or after a time that a rewind can still take back."""
     for envelope, _, _ in entries:
         timed_out = envelope.type == ev.ClockExpired.type and envelope.at >= since
-        if timed_out and not match.is_voided(envelope.version):
+        if timed_out and not (
+            match.is_voided(envelope.version) or rewind_obstacle(match, envelope.version - 1)
+        ):
             return envelope.version
     return None
 

@@ -1,5 +1,6 @@
 """The state of a match."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -7,6 +8,7 @@ from msgspec import Struct
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match.clocks import Clocks
 from turnlog.domain.match.numbering import Numbering
+from turnlog.domain.match.signing import Signing
 from turnlog.domain.match.terms import Terms
 
 Status = Literal["open", "running", "paused", "finished", "void"]
@@ -20,6 +22,15 @@ class OpenDispute(Struct, frozen=True):
     """The version of the event that raised it."""
     move: int | None = None
     """The number of the disputed move. Null if the dispute is about something else."""
+
+
+class Simultaneous(Struct, frozen=True):
+    """Decisions that stayed open while another seat made its own."""
+
+    play_version: int
+    """It holds until play changes again."""
+    asked_at: dict[int, int]
+    """By seat, the version since which it has had to act."""
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -42,7 +53,7 @@ class Match(Struct, frozen=True, kw_only=True):
     play: Any
     """The game's own state."""
     play_version: int = 0
-    """The end of the last command that changed play. A command that expects an earlier version is stale."""
+    """The end of the last command that changed play."""
     start_version: int = 0
     """The end of the command that started play."""
     out: tuple[int, ...] = ()
@@ -53,8 +64,15 @@ class Match(Struct, frozen=True, kw_only=True):
     """Each rewind's first and last voided version."""
     numbering: Numbering = Numbering()
 
+    simultaneous: Simultaneous | None = None
+    shown_version: int = 0
+    """Of the last event that showed something hidden. No rewind passes it."""
+
     commitment: str
     revealed: bool = False
+    earlier_commitments: tuple[str, ...] = ()
+    """The seeds that a restore replaced in a match that hides things. They are revealed at the end."""
+    signing: Signing | None = None
     entropy: tuple[str | None, ...]
     may_add_entropy: tuple[int, ...] = ()
     counter: int = 0
@@ -62,7 +80,7 @@ class Match(Struct, frozen=True, kw_only=True):
 
     clocks: Clocks
     wait_until: int | None
-    """When an open match stops waiting for players, or a dispute's pause ends."""
+    """When a match stops waiting for players or their first links, or a dispute's pause ends."""
     credited_until: int
     """Outages before this time have no bearing on the deadline."""
 
@@ -77,12 +95,50 @@ class Match(Struct, frozen=True, kw_only=True):
 
     @property
     def to_act(self) -> tuple[int, ...]:
-        return self.game.to_act(self.play) if self.at_command_end and self.status == "running" else ()
+        return self.game.to_act(self.play) if self.at_command_end and self.in_play else ()
+
+    @property
+    def in_play(self) -> bool:
+        """Running, and not waiting for chains or first links after a new seed."""
+        return self.status == "running" and not (self.signing and self.signing.awaited)
+
+    @property
+    def unready(self) -> tuple[int, ...]:
+        """The seats that have yet to give a first link, once there are no seats left to take."""
+        if self.signing is None or self.ended:
+            return ()
+        return self.signing.awaited if self.start_version or not self.empty_seats else ()
+
+    @property
+    def empty_seats(self) -> list[int]:
+        return [seat for seat, player in enumerate(self.players) if not player and seat not in self.out]
+
+    @property
+    def holding_up_start(self) -> Sequence[int]:
+        return self.empty_seats or self.to_get_ready
+
+    @property
+    def to_get_ready(self) -> tuple[int, ...]:
+        """The seats that must give a chain now; or if none must, those that must give a first link."""
+        return (self.signing.chain_due or self.unready) if self.signing and not self.ended else ()
+
+    @property
+    def link_due(self) -> tuple[int, ...]:
+        return self.signing.link_due(self.game.to_act(self.play)) if self.signing and not self.ended else ()
+
+    def has_key(self, seat: int | None) -> bool:
+        return self.signing is not None and seat is not None and self.signing.seats[seat].key is not None
+
+    def asked_at(self, seat: int) -> int:
+        """The version since which a seat's decision has stood. An action on an earlier one is stale."""
+        if (kept := self.simultaneous) and kept.play_version == self.play_version:
+            return kept.asked_at.get(seat, self.play_version)
+        return self.play_version
 
     @property
     def deadline(self) -> int | None:
         """The next timeout: of a clock, of joining, or of a dispute's pause."""
-        if self.status != "running":
+        if not self.in_play:
             return self.wait_until
         first = self.clocks.first_deadline(self.terms.time_control)
         return first[0] if first else None

@@ -1,8 +1,10 @@
 """A match's terms: the settings that its first event fixes."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+
+from turnlog.domain.versions import Since
 
 ADMIN = "admin"
 SERVER = "server"
@@ -45,6 +47,10 @@ class Terms(Struct, frozen=True, kw_only=True):
     dispute_pause_ms: int = 0
     """How long a dispute pauses the match at most. With 0, play goes on."""
     table: Table | None = None
+    hidden: Annotated[bool | UnsetType, Since(2)] = UNSET
+    """True if the game hides things. Its events are then salted."""
+    signed: Annotated[bool | UnsetType, Since(2)] = UNSET
+    """True if seats may join with a key, to sign their actions, and a chain, to share in the dice."""
 
     @property
     def time_control(self) -> TimeControl:

@@ -71,8 +71,8 @@ def _difference(entry: Entry, expected: Entry) -> str:
     if differing is None:
         return f"This `{right.type}` is not written byte for byte as the rules write it."
     path, has, wants = differing
-    # In an audit the expected seed may be one that has not been revealed.
-    wanted = "another" if path == "data.seed" else _shown(wants)
+    # In an audit the expected seed or salt may be one that has not been revealed.
+    wanted = "another" if path in ("data.seed", "salt") else _shown(wants)
     return f"This `{right.type}` has {_shown(has)} for `{quoted(path)}`, where the rules give {wanted}."
 
 

@@ -58,23 +58,35 @@ def verify_match(entries: Sequence[Entry], kept_seeds: Mapping[str, bytes] | Non
     """
     seeds = {commitment_to(seed): seed for entry in entries if (seed := _revealed_in(entry))}
     seeds.update(kept_seeds or {})
-    wanted, pasts = _rewind_targets(entries), dict[int, Match]()
+    wanted, pasts = _recalled_versions(entries), dict[int, Match]()
     match = _creation(entries)
-    commitments = {match.commitment}
+    commitments, pasts[1] = {match.commitment}, match
     yield match
+
+    def recorded_salt(version: int) -> str:
+        return (entries[version - 1].envelope.salt or "") if version <= len(entries) else ""
+
     while match.version < len(entries):
         first = entries[match.version]
         with errors_as_bad_event(first):
             cause, seed = cause_of(first), seeds.get(match.commitment)
             command = cmd.read_command(cause.command)
             _check_hashes(first, command)
-            chance = None if seed else _RecordedChance(first)
-            context = Context(cause.by, first.envelope.at, seed or _UNKNOWN_SEED, pasts.__getitem__, chance)
+            context = Context(
+                cause.by,
+                first.envelope.at,
+                seed or _UNKNOWN_SEED,
+                pasts.__getitem__,
+                chance=None if seed else _RecordedChance(first),
+                earlier_seeds=[seeds.get(each, _UNKNOWN_SEED) for each in match.earlier_commitments],
+                salt=None if seed else recorded_salt,
+            )
             expected = decide(match, command, context)
+            unrevealed = iter((*match.earlier_commitments, match.commitment))
             _check_draws(match, first, expected[0])
             for entry in expected:
                 if entry.envelope.type == ev.SeedRevealed.type:
-                    _check_reveal(match, entries)
+                    _check_reveal(match, next(unrevealed), entries)
                 require_same_bytes(entries, entry)
                 match = evolve(match, entry, pasts.__getitem__)
                 if entry.envelope.type == ev.SeedCommitted.type:
@@ -127,13 +139,13 @@ def _check_draws(match: Match, entry: Entry, expected: Entry) -> None:
             raise BadEvent(entry.envelope.version, why)
 
 
-def _check_reveal(match: Match, entries: Sequence[Entry]) -> None:
+def _check_reveal(match: Match, commitment: str, entries: Sequence[Entry]) -> None:
     if match.version == len(entries):
         return
     entry = entries[match.version]
     if entry.envelope.type != ev.SeedRevealed.type:
         raise BadEvent(match.version + 1, "The server must reveal its seed here, and does not.")
-    if (seed := _revealed_in(entry)) is None or commitment_to(seed) != match.commitment:
+    if (seed := _revealed_in(entry)) is None or commitment_to(seed) != commitment:
         raise BadEvent(match.version + 1, "This is not the seed that the server committed to.")
 
 
@@ -145,12 +157,16 @@ def _revealed_in(entry: Entry) -> bytes | None:
     return None
 
 
-def _rewind_targets(entries: Sequence[Entry]) -> set[int | None]:
-    """The versions that rewinds go to, read from the commands, since the events are not yet checked."""
-    targets = set()
+def _recalled_versions(entries: Sequence[Entry]) -> set[object]:
+    """Those that rewinds go to and that signatures cover. They are read from commands not yet checked."""
+    versions: set[object] = set()
+    signed = b'"signed":true' in entries[0].payload
     for entry in entries:
-        if (cause := entry.envelope.cause) and b"to_version" in entry.payload:
+        if (cause := entry.envelope.cause) and (signed or b"to_version" in entry.payload):
             with suppress(*_UNREADABLE):
-                if isinstance(command := cmd.read_command(cause.command), cmd.Rule):
-                    targets.add(command.to_version)
-    return targets
+                match cmd.read_command(cause.command):
+                    case cmd.Rule(to_version=version):
+                        versions.add(version)
+                    case cmd.Act(_, seen) | cmd.SeatAct(_, seen) if seen != entry.envelope.version - 1:
+                        versions.add(seen)
+    return versions

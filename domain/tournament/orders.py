@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from turnlog.domain.chain import Entry
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as match_events
+from turnlog.domain.match.actions import leaving
 from turnlog.domain.match.rewinds import before_forfeit
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER
@@ -31,7 +32,7 @@ class OrderStep(NamedTuple):
     name: str
     """Part of its idempotency key, so that it counts once however often the order is carried out."""
     by: str
-    command: cmd.Rule | cmd.Resign
+    command: cmd.Rule | cmd.Resign | cmd.Leave
     """A ruling's `reason_hash` is still empty."""
     reason: str = ""
 
@@ -55,9 +56,9 @@ def order_steps(
         return [step("rewind", reason, to_version=version), *pause]
     if given.ruling == "forfeit" and given.seat is not None and match.seat_of(by) == given.seat:
         # A player who drops themselves resigns. A ruling would let them make a lost match unrated.
-        return [OrderStep("resign", by, cmd.Resign())]
+        return [OrderStep("resign", by, leaving(match, by))]
     # Time cannot be called before the start, so whoever holds that up is a no-show.
-    empty = [seat for seat, player in enumerate(match.players) if not player and seat not in match.out]
+    empty = () if match.start_version else match.holding_up_start
     no_shows = [step("forfeit", reason, seat=seat) for seat in empty if given.ruling == "call-time"]
     return [*no_shows, step(given.ruling, reason, as_of=given.as_of, seat=given.seat)]
 

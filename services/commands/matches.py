@@ -11,13 +11,15 @@ from msgspec.structs import replace
 
 from turnlog.domain.chain import Entry, encode
 from turnlog.domain.chance import SEED_BYTES, commitment_to
+from turnlog.domain.games.registry import UnknownGame
 from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.actions import SentAction, command_for, version_recalled
 from turnlog.domain.match.deadlines import overdue_command
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import evolve, replay
 from turnlog.domain.match.pending import Context
 from turnlog.domain.match.state import Match
-from turnlog.domain.match.terms import SERVER, Terms
+from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Refusal, Temporary, Unavailable
 from turnlog.infra import metrics
 from turnlog.infra.postgres.appends import Seed, Text
@@ -29,7 +31,7 @@ from turnlog.infra.postgres.writer import Writer
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.matches import CACHED_MATCHES, MatchRepository
-from turnlog.services.runtime.outbox import match_append
+from turnlog.services.runtime.outbox import match_append, seat_label
 from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
 from turnlog.services.schemas.matches import ActionRequest, NewMatch
 
@@ -39,7 +41,7 @@ _ACCEPTED = metrics.COMMANDS.labels("accepted")
 class MatchBatch(NamedTuple):
     """Commands that are appended together, and the texts whose hashes they hold."""
 
-    commands: Sequence[cmd.Command] = ()
+    commands: Sequence[cmd.Command | SentAction] = ()
     texts: Sequence[Text] = ()
 
 
@@ -84,7 +86,7 @@ class MatchCommands:
         """Play a game's action, or resign."""
         began = time.perf_counter()
         try:
-            batch = MatchBatch([request.command()])
+            batch = MatchBatch([request.sent()])
             committed = await self.execute(match_id, by, batch, key, at_least=request.expected_version or 0)
         except Refusal as refusal:
             metrics.COMMANDS.labels(refusal.slug).inc()
@@ -94,6 +96,22 @@ class MatchCommands:
         _ACCEPTED.inc()
         metrics.COMMAND_SECONDS.observe(time.perf_counter() - began)
         return committed
+
+    async def report_code(self, player_id: str) -> None:
+        """Tell each table of format 2 that the player sits at, before the admin gets a code for them."""
+
+        async def prepare(match: Match) -> MatchBatch:
+            seat = match.seat_of(player_id)
+            return MatchBatch(
+                [cmd.ReportCode(seat)] if seat is not None and match.format > 1 and not match.ended else []
+            )
+
+        after = 0
+        while seats := await self._log.labelled(seat_label(player_id), after):
+            for match_id, _ in seats:
+                with suppress(UnknownGame):  # Nobody can see or play that match.
+                    await self.execute(match_id, ADMIN, prepare)
+            after = seats[-1][1]
 
     async def execute(
         self,
@@ -126,19 +144,24 @@ class MatchCommands:
     ) -> Change[Match] | None:
         """Decide the batch, loading the past state for a rewind and drawing any new seed."""
         after, entries, seeds, past = match, list[Entry](), list[Seed](), dict[int, Match]()
-        for command in batch.commands:
-            if isinstance(command, cmd.Rule) and command.to_version is not None:
-                if 1 <= command.to_version <= match.version:
-                    past[command.to_version] = await self._matches.at(match.id, command.to_version)
-                if match.revealed:
-                    seeds.append(new_seed())
-                    command = replace(command, commitment=seeds[-1].commitment)
+        seed, _ = self._seeds.get(match.commitment) or await self._load_seed(match.commitment)
+        earlier = [
+            (self._seeds.get(each) or await self._load_seed(each))[0] for each in match.earlier_commitments
+        ]
+        for given in batch.commands:
+            command = command_for(after, by, given) if isinstance(given, SentAction) else given
+            if version := version_recalled(match, command):
+                past[version] = await self._matches.at(match.id, version)
+            if isinstance(command, cmd.Rule) and command.to_version is not None and match.revealed:
+                seeds.append(new_seed())
+                command = replace(command, commitment=seeds[-1].commitment)
             elif isinstance(command, cmd.Reseed):
                 seeds.append(new_seed())
                 command = cmd.Reseed(seeds[-1].commitment)
-            seed, _ = self._seeds.get(match.commitment) or await self._load_seed(match)
             now = max(self._heartbeat.now(), after.at, not_before)
-            for entry in decide(after, command, Context(by, now, seed, past.__getitem__)):
+            for entry in decide(
+                after, command, Context(by, now, seed, past.__getitem__, earlier_seeds=earlier)
+            ):
                 entries.append(entry)
                 after = evolve(after, entry, past.__getitem__)
         if not entries:
@@ -155,7 +178,7 @@ class MatchCommands:
             await heartbeat.catch_up()
         if match.ended:
             return None
-        _, epoch = self._seeds.get(match.commitment) or await self._load_seed(match)
+        _, epoch = self._seeds.get(match.commitment) or await self._load_seed(match.commitment)
         if epoch != heartbeat.epoch:
             await heartbeat.beat()
             if epoch != heartbeat.epoch:
@@ -165,13 +188,13 @@ class MatchCommands:
             return await self._decide(match, SERVER, MatchBatch([command]), not_before)
         return None
 
-    async def _load_seed(self, match: Match) -> tuple[bytes, str]:
-        found = await self._log.seed(match.commitment)
+    async def _load_seed(self, commitment: str) -> tuple[bytes, str]:
+        found = await self._log.seed(commitment)
         if found is None:
             # The cache is ahead of a database that was restored.
             self._matches.forget()
             raise Unavailable(RESTORED)
-        self._seeds[match.commitment] = found
+        self._seeds[commitment] = found
         return found
 
     async def _note_for_arbiter(
@@ -181,7 +204,11 @@ class MatchCommands:
         with suppress(Unavailable):  # The caller needs the reason more than the arbiter does.
             match = self._matches.cached(match_id) or await self._matches.head(match_id)
             if by in match.players:
-                now, sent = self._heartbeat.now(), encode(request).decode()
+                # Without its link, which the seat may yet need, or its signature.
+                sent = encode(
+                    {"action": request.action, "expected_version": request.expected_version}
+                ).decode()
+                now = self._heartbeat.now()
                 await self._refusals.add(
                     match_id, Refused(by, now, match.version, sent, refusal.slug, refusal.detail)
                 )

@@ -4,8 +4,6 @@ from collections import Counter
 from contextlib import suppress
 
 from turnlog.domain.bots import LEVELS
-from turnlog.domain.chance import entropy_hash
-from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.bot_seats import bot_joins
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict, Forbidden, Unavailable
@@ -15,6 +13,7 @@ from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.matches import MAX_REMATCH_OFFERS, MatchRepository
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.tournaments import TournamentRepository
+from turnlog.services.schemas.matches import SeatRequest
 
 
 class SeatCommands:
@@ -31,7 +30,7 @@ class SeatCommands:
         self,
         match_id: str,
         player: Player,
-        entropy: str | None,
+        seat: SeatRequest,
         invite: str | None,
         key: IdempotencyKey | None = None,
     ) -> Match:
@@ -39,9 +38,7 @@ class SeatCommands:
             if not self._codes.is_invited(match, player.id, invite):
                 raise Forbidden("This match is private. Joining it takes its `invite`.")
             entrant = (await self._tournaments.role_at(match, player.id)).entrant
-            return MatchBatch(
-                [cmd.Join(player.id, entropy_hash(entropy) if entropy else None, player.bot, entrant)]
-            )
+            return MatchBatch([seat.command(player.id, player.bot, entrant)])
 
         return (await self._commands.execute(match_id, player.id, prepare, key)).state
 
@@ -54,7 +51,7 @@ class SeatCommands:
         return (await self._commands.execute(match_id, by, prepare, key)).state
 
     async def join_rematch(
-        self, match_id: str, player: Player, entropy: str | None, key: IdempotencyKey | None = None
+        self, match_id: str, player: Player, seat: SeatRequest, key: IdempotencyKey | None = None
     ) -> Match:
         """Each step is skipped if it is done already, so only the last needs the key."""
         if committed := await self._commands.writer.repeated(key):
@@ -66,7 +63,7 @@ class SeatCommands:
             raise Conflict(f"{MAX_REMATCH_OFFERS} offers of a rematch have lapsed. Open a new match.")
         rematch = rematch or await self._open_rematch(rematch_id, played, player.id)
         if player.id not in rematch.players:
-            rematch = await self.join(rematch_id, player, entropy, self._codes.invite(rematch))
+            rematch = await self.join(rematch_id, player, seat, self._codes.invite(rematch))
         for level, count in (Counter(played.bots) - Counter(rematch.bots)).items():
             if level in LEVELS and rematch.created_by == player.id:
                 with suppress(Conflict):  # People have taken the seats.

@@ -44,14 +44,14 @@ async def match_feed(
     feeds, resumed = request.services.feeds, request.header(b"last-event-id")
     start = whole_number(resumed, "Last-Event-ID") if resumed else after or 0
     viewer = await request.viewer()
-    visible = await feeds.matches.admit(match_id, viewer, invite, start)
+    watcher = await feeds.matches.admit(match_id, viewer, invite, start, with_match=bool(include))
 
     def frames(subscription: Subscription) -> AsyncIterator[bytes]:
-        feeds.matches.follow(subscription, visible, start, with_match=bool(include))
+        feeds.matches.follow(subscription, watcher, start)
         enable_direct_write(subscription, request.scope)
         return bursts(subscription)
 
-    access = request.access(viewer, feeds.matches.required_role(visible, viewer))
+    access = request.access(viewer, feeds.matches.required_role(watcher.visible, viewer))
     return EventStream(feeds.hub, request.address, frames, access)
 
 
@@ -118,8 +118,11 @@ async def match_socket(socket: Socket, match_id: str) -> None:
     try:
         start = whole_number(query.get("after"), "`after`")
         viewer = await socket.viewer()
-        visible = await feeds.matches.admit(match_id, viewer, query.get("invite"), start)
-        access = socket.access(viewer, feeds.matches.required_role(visible, viewer))
+        with_match = query.get("include") == "match"
+        watcher = await feeds.matches.admit(
+            match_id, viewer, query.get("invite"), start, with_match=with_match
+        )
+        access = socket.access(viewer, feeds.matches.required_role(watcher.visible, viewer))
         subscription = feeds.hub.open(socket.address, access)
     except Refusal as refusal:
         await problems.refuse(socket.scope, send, refusal)
@@ -146,7 +149,7 @@ async def match_socket(socket: Socket, match_id: str) -> None:
         await socket.accept()
         enable_direct_write(subscription, socket.scope)
         if query.get("events") != "none":
-            feeds.matches.follow(subscription, visible, start, with_match=query.get("include") == "match")
+            feeds.matches.follow(subscription, watcher, start)
         with suppress(WebSocketDisconnect):
             await until_closed(subscription, write(), read())
     finally:

@@ -17,11 +17,17 @@ from turnlog.services.queries.views.matches import Accepted, EventPage, MatchVie
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.players import Player
 from turnlog.services.schemas.fields import Entropy, Json
-from turnlog.services.schemas.matches import ActionRequest, NewMatch
+from turnlog.services.schemas.matches import ActionRequest, NewMatch, SeatRequest
 from turnlog.services.wiring import Services
 
 Invite = Annotated[
     str | None, Parameter(max_length=100, description="Lets an outsider watch a private match.")
+]
+
+
+AsSeat = Annotated[
+    int | None,
+    Parameter(ge=0, le=100, description="Show it as this seat saw it. Hidden hands must have ended."),
 ]
 
 
@@ -38,8 +44,7 @@ class GameList(Struct, frozen=True):
     next: None = None
 
 
-class Joining(Struct, frozen=True, forbid_unknown_fields=True):
-    entropy: Entropy | None = None
+class Joining(SeatRequest, frozen=True):
     invite: Annotated[str, Meta(max_length=100)] | None = None
 
 
@@ -68,10 +73,14 @@ async def create_match(request: HttpRequest, data: NewMatch) -> MatchView:
 
 @get("/matches/{match_id:str}")
 async def show_match(
-    request: HttpRequest, match_id: str, at: VersionParameter = None, invite: Invite = None
+    request: HttpRequest,
+    match_id: str,
+    at: VersionParameter = None,
+    invite: Invite = None,
+    seat: AsSeat = None,
 ) -> MatchView:
     """A match as it stands, or as it stood at version `at`."""
-    return await request.queries.matches.show(match_id, await request.viewer(), invite, at)
+    return await request.queries.matches.show(match_id, await request.viewer(), invite, at, seat)
 
 
 @get("/matches/{match_id:str}/options")
@@ -88,7 +97,7 @@ async def join_match(request: HttpRequest, match_id: str, data: Joining | None =
     """
     player, data = await request.player(), data or Joining()
     key = await request.key(player)
-    match = await request.commands.seats.join(match_id, player, data.entropy, data.invite, key)
+    match = await request.commands.seats.join(match_id, player, data, data.invite, key)
     return await request.queries.matches.view(match, player)
 
 
@@ -144,10 +153,11 @@ async def list_events(
     cursor: Cursor = None,
     limit: Limit = DEFAULT_LIMIT,
     invite: Invite = None,
+    seat: AsSeat = None,
 ) -> EventPage:
     """The events after a version, each with a sentence in `text`."""
     start = whole_number(cursor) if cursor else after or 0
-    return await request.queries.matches.events(match_id, await request.viewer(), invite, start, limit)
+    return await request.queries.matches.events(match_id, await request.viewer(), invite, start, limit, seat)
 
 
 ROUTES = Router(

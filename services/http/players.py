@@ -101,6 +101,8 @@ async def issue_code(request: HttpRequest, player_id: str, data: CodeRequest | N
     """
     caller, player_id = await self_or_admin(request, player_id)
     end_tokens, key = bool(data and data.end_tokens), await request.key(request.token() or caller.id)
+    if caller.is_admin:
+        await request.commands.matches.report_code(player_id)
     code = await request.commands.players.issue_code(player_id, end_tokens=end_tokens, key=key)
     return SignInCode(code, CODE_SECONDS)
 

@@ -5,15 +5,11 @@ from msgspec import Struct
 
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.matches import MatchView
-from turnlog.services.schemas.fields import Entropy
+from turnlog.services.schemas.matches import SeatRequest
 
 
 class RematchOffer(Struct, frozen=True):
     match: MatchView | None
-
-
-class Rejoining(Struct, frozen=True, forbid_unknown_fields=True):
-    entropy: Entropy | None = None
 
 
 @get("/matches/{match_id:str}/rematch")
@@ -23,13 +19,13 @@ async def show_rematch(request: HttpRequest, match_id: str) -> RematchOffer:
 
 
 @post("/matches/{match_id:str}/rematch", status_code=200)
-async def join_rematch(request: HttpRequest, match_id: str, data: Rejoining | None = None) -> MatchView:
+async def join_rematch(request: HttpRequest, match_id: str, data: SeatRequest | None = None) -> MatchView:
     """Take a seat in the rematch of an ended match. The first to ask opens it, with the same terms and bots.
 
     Its seats are not reserved: the rematch of a public match is in the lobby like any other.
     """
-    player, entropy = await request.player(), data.entropy if data else None
-    match = await request.commands.seats.join_rematch(match_id, player, entropy, await request.key(player))
+    player, seat = await request.player(), data or SeatRequest()
+    match = await request.commands.seats.join_rematch(match_id, player, seat, await request.key(player))
     return await request.queries.matches.view(match, player)
 
 

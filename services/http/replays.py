@@ -2,7 +2,7 @@
 
 from litestar import Router, get
 
-from turnlog.services.http.matches import Invite
+from turnlog.services.http.matches import AsSeat, Invite
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.matches import EventPage
@@ -24,10 +24,11 @@ async def list_replay(
     cursor: Cursor = None,
     limit: Limit = DEFAULT_LIMIT,
     invite: Invite = None,
+    seat: AsSeat = None,
 ) -> EventPage:
     """The events from the start. The last of each command has `match`: the match as that command left it."""
     viewer = await request.viewer()
-    return await request.queries.matches.replay(match_id, viewer, invite, whole_number(cursor), limit)
+    return await request.queries.matches.replay(match_id, viewer, invite, whole_number(cursor), limit, seat)
 
 
 ROUTES = Router("/v1", tags=["Matches"], route_handlers=[list_previews, list_replay])

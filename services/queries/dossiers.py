@@ -10,6 +10,7 @@ from turnlog.domain.match import events as ev
 from turnlog.domain.match.describe import rule_behind, subject_name
 from turnlog.domain.match.evolve import read_event
 from turnlog.domain.match.numbering import Numbering
+from turnlog.domain.match.rewinds import rewind_obstacle
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Forbidden, NotFound
 from turnlog.infra.postgres.log import Log
@@ -27,7 +28,7 @@ from turnlog.services.queries.views.dossiers import (
     Step,
 )
 from turnlog.services.queries.views.matches import EventView
-from turnlog.services.queries.visibility import is_staff
+from turnlog.services.queries.visibility import is_staff, viewpoint_of
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.outbox import DISPUTED, disputed_label
 from turnlog.services.runtime.players import Player
@@ -102,7 +103,7 @@ class DossierQueries:
         return DossierPage(
             dossier,
             arbiter,
-            await self._renderer.events(head, nearby),
+            await self._renderer.events(head, nearby, viewpoint_of(head, player.id)),
             await self._renderer.events(head, calls),
             head.game,
             numbering,
@@ -164,11 +165,18 @@ class DossierQueries:
         before = await self._matches.at(head.id, first - 1) if first > 1 else None
         after = await self._matches.at(head.id, last)
         reveals = await self._of_types(head, ev.SeedRevealed.type)
-        events, names = await self._renderer.events(head, command), await self._renderer.names(head)
+        viewpoint = viewpoint_of(head, only_player)
+        events, names = (
+            await self._renderer.events(head, command, viewpoint),
+            await self._renderer.names(head),
+        )
         by = events[0].by or ""
         seat, thought = head.seat_of(by), (after.at - before.at) / 1000 if before else 0
         standing = not head.is_voided(first - 1) and not head.is_voided(first)
         rewindable = before and before.start_version and not before.ended and standing
+        rewindable = rewindable and not rewind_obstacle(head, first - 1)
+        # Where nothing is concealed, `legal` is what else the sender could have played.
+        sender = viewpoint if viewpoint.conceals(head) else viewpoint._replace(player=by)
         return Dossier(
             version=version,
             move=numbering.move_of(version),
@@ -185,22 +193,22 @@ class DossierQueries:
                 cast("Json", events[0].command),
                 thought,
             ),
-            before=await self._renderer.match(before) if before else None,
-            after=await self._renderer.match(after),
+            before=await self._renderer.match(before, sender) if before else None,
+            after=await self._renderer.match(after, viewpoint),
             steps=[
-                Step(view, rule_behind(head.game, read_event(head.game, entry)))
+                Step(view, rule_behind(head.game, viewpoint.event(head, read_event(head.game, entry))))
                 for view, entry in zip(events, command, strict=True)
             ],
             chance=_derivation(after, events[0].draws, reveals),
             refused=[
                 RefusedView(each.player, head.seat_of(each.player), moment(each.at), *each[2:])
                 for each in await self._refusals.of_match(head.id)
-                if only_player in (None, each.player)
+                if only_player == each.player or (only_player is None and not viewpoint.conceals(head))
                 if first - 1 <= each.version <= last or abs(each.at - after.at) <= AROUND_MS
             ],
             rewind_to=first - 1 if rewindable else None,
             rewind_voids=numbering.standing_after(first - 1, head.voided) if rewindable else 0,
-            now=await self._renderer.match(head),
+            now=await self._renderer.match(head, viewpoint),
         )
 
 
@@ -208,7 +216,11 @@ def _derivation(after: Match, draws: Sequence[tuple[int, int]], revealed: Sequen
     reveals = (read_event(after.game, entry) for entry in revealed)
     seeds = (bytes.fromhex(event.seed) for event in reveals if isinstance(event, ev.SeedRevealed))
     seed = next((seed for seed in seeds if commitment_to(seed) == after.commitment), None)
-    key = chance_key(seed, after.id, after.entropy) if seed else None
+    key = (
+        chance_key(seed, after.id, after.entropy, after.signing.links if after.signing else None)
+        if seed
+        else None
+    )
     derived = [
         DrawView(counter, bound, outcome, block(key, counter).hex() if key else None)
         for counter, (bound, outcome) in enumerate(draws, after.counter - len(draws))

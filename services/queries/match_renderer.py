@@ -8,6 +8,7 @@ from turnlog.domain.match.evolve import read_event
 from turnlog.domain.match.state import Match
 from turnlog.infra.postgres.log import Log
 from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
+from turnlog.services.queries.visibility import OUTSIDER, Viewpoint
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.seat_names import SeatNames
 
@@ -21,14 +22,20 @@ class MatchRenderer:
     async def names(self, match: Match) -> list[str | None]:
         return await self._names.of_match(match.players, match.terms.table)
 
-    async def match(self, match: Match, names: Sequence[str | None] | None = None) -> MatchView:
-        return match_view(match, names or await self.names(match), self._codes.invite(match))
+    async def match(
+        self, match: Match, viewpoint: Viewpoint = OUTSIDER, names: Sequence[str | None] | None = None
+    ) -> MatchView:
+        return match_view(match, names or await self.names(match), self._codes.invite(match), viewpoint)
 
     async def events(
-        self, match: Match, entries: Sequence[Entry], names: Sequence[str | None] | None = None
+        self,
+        match: Match,
+        entries: Sequence[Entry],
+        viewpoint: Viewpoint = OUTSIDER,
+        names: Sequence[str | None] | None = None,
     ) -> list[EventView]:
         reasons = {}
         if explained := [read_event(match.game, e) for e in entries if e.envelope.type in _WITH_REASON]:
             hashes = [e.reason_hash for e in explained if isinstance(e, ev.DisputeRaised | ev.RulingMade)]
             reasons = {text.id: text.body for text in (await self._log.texts(hashes)).values()}
-        return event_views(match, entries, names or await self.names(match), reasons)
+        return event_views(match, entries, names or await self.names(match), reasons, viewpoint)

@@ -14,7 +14,7 @@ from turnlog.infra.scheduling import paced
 from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.views.matches import Accepted, EventPage, EventView, MatchView
 from turnlog.services.queries.views.previews import Previews, previews
-from turnlog.services.queries.visibility import Visibility
+from turnlog.services.queries.visibility import Viewpoint, Visibility, require_open, viewpoint_of
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.outbox import seat_label
@@ -75,61 +75,84 @@ class MatchQueries:
 
     async def view(self, match: Match, viewer: Player, invite: str | None = None) -> MatchView:
         """A match as a command left it, for the command's sender."""
-        return await self._renderer.match((await self._visibility.filter(match, viewer, invite)).match)
+        match = (await self._visibility.filter(match, viewer, invite)).match
+        return await self._renderer.match(match, viewpoint_of(match, viewer.id))
 
     async def accepted(self, match: Match, entries: Sequence[Entry], player: Player) -> Accepted:
         """The answer to an action, for the seat that sent it."""
         match = (await self._visibility.filter(match, player)).match
-        names = await self._renderer.names(match)
-        view = await self._renderer.match(match, names)
-        return Accepted(view.version, view.hash, await self._renderer.events(match, entries, names), view)
+        names, viewpoint = await self._renderer.names(match), viewpoint_of(match, player.id)
+        view = await self._renderer.match(match, viewpoint, names)
+        return Accepted(
+            view.version, view.hash, await self._renderer.events(match, entries, viewpoint, names), view
+        )
 
     async def show(
-        self, match_id: str, viewer: Player | None, invite: str | None, at: int | None = None
+        self,
+        match_id: str,
+        viewer: Player | None,
+        invite: str | None,
+        at: int | None = None,
+        as_seat: int | None = None,
     ) -> MatchView:
-        return await self._renderer.match(await self._state(match_id, viewer, invite, at))
+        return await self._renderer.match(*await self._state(match_id, viewer, invite, at, as_seat))
 
     async def options(self, match_id: str, viewer: Player | None, invite: str | None) -> Json:
-        return (await self._state(match_id, viewer, invite)).terms.options
+        return (await self._visibility.match(match_id, viewer, invite)).match.terms.options
 
     async def previews(
         self, match_id: str, viewer: Player | None, invite: str | None, at: int | None = None
     ) -> Previews:
-        match = await self._state(match_id, viewer, invite, at)
-        return previews(match, await self._renderer.names(match))
+        match, viewpoint = await self._state(match_id, viewer, invite, at)
+        if not viewpoint.open:
+            require_open(match, "preview")
+        return previews(match, viewpoint.acting_seat(match), await self._renderer.names(match))
 
     async def events(
-        self, match_id: str, viewer: Player | None, invite: str | None, after: int, limit: int
+        self,
+        match_id: str,
+        viewer: Player | None,
+        invite: str | None,
+        after: int,
+        limit: int,
+        as_seat: int | None = None,
     ) -> EventPage:
-        match = await self._state(match_id, viewer, invite)
+        match, viewpoint = await self._state(match_id, viewer, invite, as_seat=as_seat)
         end = min(after + limit, match.version)
-        events = await self._renderer.events(match, await self._log.read(match_id, after, end))
+        events = await self._renderer.events(match, await self._log.read(match_id, after, end), viewpoint)
         return EventPage(events, str(end) if end < match.version else None)
 
     async def replay(
-        self, match_id: str, viewer: Player | None, invite: str | None, after: int, limit: int
+        self,
+        match_id: str,
+        viewer: Player | None,
+        invite: str | None,
+        after: int,
+        limit: int,
+        as_seat: int | None = None,
     ) -> EventPage:
         """Like `events`, and the last event of each command has the match as that command left it."""
-        match = await self._state(match_id, viewer, invite)
+        match, viewpoint = await self._state(match_id, viewer, invite, as_seat=as_seat)
         end, names = min(after + limit, match.version), await self._renderer.names(match)
         entries = await self._log.read(match_id, after, end)
-        events, state = await self._renderer.events(match, entries, names), None
+        events, state = await self._renderer.events(match, entries, viewpoint, names), None
         async for entry, view in paced(zip(entries, events, strict=True)):
             state = await (
                 self._matches.after(state, entry) if state else self._matches.at(match_id, view.version)
             )
-            view.match = await self._renderer.match(state, names) if view.last else None
+            view.match = await self._renderer.match(state, viewpoint, names) if view.last else None
         return EventPage(events, str(end) if end < match.version else None)
 
     async def page(self, match_id: str, viewer: Player | None, invite: str | None) -> MatchPage:
         match, delay = await self._visibility.match(match_id, viewer, invite)
         role = await self._tournaments.role_at(match, viewer.id) if viewer else TournamentRole()
         recent = await self._log.read(match.id, max(0, match.version - RECENT_EVENTS), match.version)
+        viewpoint = viewpoint_of(match, viewer.id if viewer else None)
         return MatchPage(
-            await self._renderer.match(match),
+            await self._renderer.match(match, viewpoint),
             match.game,
             match.terms.options,
-            await self._renderer.events(match, recent),
+            await self._renderer.events(match, recent, viewpoint),
             self._now(),
             delay,
             role.reserved_seat(match),
@@ -140,7 +163,7 @@ class MatchQueries:
         self, match_id: str, viewer: Player | None, invite: str | None, at: int, move: int | None
     ) -> ReplayStart:
         """At a move, or else at a version. A link past what the viewer may see leads to the end."""
-        match = await self._state(match_id, viewer, invite)
+        match, viewpoint = await self._state(match_id, viewer, invite)
         numbering, start = match.numbering, version_of_move(match, 0)
         if move is not None:
             at = version_of_move(match, move) if move <= numbering.count else match.version
@@ -148,8 +171,8 @@ class MatchQueries:
         first = numbering.command_start(at) if at > start else 1
         last = numbering.command_end(at, match.version)
         entries = await self._log.read(match_id, max(0, first - 1 - REPLAY_LEAD_IN), last)
-        events = await self._renderer.events(match, entries)
-        events[-1].match = await self._renderer.match(await self._matches.at(match_id, last))
+        events = await self._renderer.events(match, entries, viewpoint)
+        events[-1].match = await self._renderer.match(await self._matches.at(match_id, last), viewpoint)
         return ReplayStart(numbering.outline(match.version), events)
 
     async def unfinished(self, player: Player, limit: int) -> list[MatchView]:
@@ -162,10 +185,16 @@ class MatchQueries:
         return await self.view(rematch, player, self._codes.invite(rematch)) if rematch else None
 
     async def _state(
-        self, match_id: str, viewer: Player | None, invite: str | None, at: int | None = None
-    ) -> Match:
+        self,
+        match_id: str,
+        viewer: Player | None,
+        invite: str | None,
+        at: int | None = None,
+        as_seat: int | None = None,
+    ) -> tuple[Match, Viewpoint]:
         match = (await self._visibility.match(match_id, viewer, invite)).match
+        viewpoint = viewpoint_of(match, viewer.id if viewer else None, as_seat)
         if at is None:
-            return match
+            return match, viewpoint
         check_version(match, at)
-        return await self._matches.at(match_id, at)
+        return await self._matches.at(match_id, at), viewpoint

@@ -1,11 +1,17 @@
 """The one filter: what each viewer may see. Every query and feed asks here, and shows nothing more."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from msgspec import Raw
+
+from turnlog.domain.chain import Cause, Event, encode
 from turnlog.domain.match.authority import TournamentRole
+from turnlog.domain.match.commands import Act, read_command
 from turnlog.domain.match.delay import LIVE, Delay
+from turnlog.domain.match.events import ENGINE_EVENTS
 from turnlog.domain.match.state import Match
+from turnlog.domain.refusals import Conflict, NotFound
 from turnlog.domain.tournament.state import Round, Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.projections.lobby import Step, Summary
@@ -13,6 +19,70 @@ from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.tournaments import TournamentRepository
+
+
+class Viewpoint(NamedTuple):
+    """Whose hand a viewer sees. The default is an outsider's, so what nobody has opened stays hidden."""
+
+    player: str | None = None
+    open: bool = False
+    """Whether the viewer has seen the match end, which shows every hand, in earlier positions too."""
+
+    def conceals(self, match: Match) -> bool:
+        return bool(match.terms.hidden) and not self.open
+
+    def play(self, match: Match) -> Any:
+        """The game's state."""
+        if not self.conceals(match):
+            return match.play
+        return match.game.state_seen_by(match.play, match.seat_of(self.player))
+
+    def acting_seat(self, match: Match) -> int | None:
+        """Whose legal actions are listed: the viewer's own, or in an open game the first seat's to act."""
+        to_act = match.to_act
+        if (seat := match.seat_of(self.player)) in to_act:
+            return seat
+        return to_act[0] if to_act and not match.terms.hidden else None
+
+    def event(self, match: Match, event: Event) -> Event:
+        if not self.conceals(match) or event.type in ENGINE_EVENTS:
+            return event
+        return match.game.event_seen_by(event, match.seat_of(self.player))
+
+    def cause(self, match: Match, cause: Cause) -> Cause:
+        """No draws, and of another seat's move neither the action nor the signature, which gives it away."""
+        if not self.conceals(match):
+            return cause
+        command = read_command(cause.command)
+        if not isinstance(command, Act) or cause.by == self.player:
+            return Cause(cause.by, cause.command)
+        shown = {"type": "act", "expected_version": command.expected_version}
+        return Cause(cause.by, Raw(encode(shown | ({"link": command.link} if command.link else {}))))
+
+
+OUTSIDER = Viewpoint()
+
+
+def viewpoint_of(match: Match, player_id: str | None, as_seat: int | None = None) -> Viewpoint:
+    """`match` is the newest state that the viewer may see. Arbiters and the admin see no more than others.
+
+    With `as_seat`, a match that is open to the viewer is shown as that seat saw it.
+    """
+    if as_seat is None:
+        return Viewpoint(player_id, match.ended)
+    if not 0 <= as_seat < match.terms.seats:
+        raise NotFound(f"There is no seat {as_seat}: this match has 0 to {match.terms.seats - 1}.")
+    if as_seat != match.seat_of(player_id):
+        require_open(match, "view from another seat")
+    return Viewpoint(match.players[as_seat])
+
+
+def require_open(match: Match, what: str) -> None:
+    """For an answer that would show hands."""
+    if viewpoint_of(match, None).conceals(match):
+        raise Conflict(
+            f"{match.game.name} has hidden hands, so there is no {what} until the match has ended."
+        )
 
 
 class VisibleMatch(NamedTuple):
@@ -52,6 +122,18 @@ class Visibility:
             return VisibleMatch(head, delay)
         version = max(1, await self._log.version_at(head.id, delay.latest_shown(now)))
         return VisibleMatch(await self._matches.at(head.id, version), delay)
+
+    async def feed_player(self, match: Match, viewer: Player | None, *, with_match: bool) -> str | None:
+        """The viewer, if their feed may differ from an outsider's. All others share one."""
+        if viewer is None or match.ended or not (match.terms.hidden or with_match):
+            return None
+        if viewer.id in match.players:
+            return viewer.id
+        if not match.terms.hidden or not match.empty_seats:
+            return None
+        # The command that seats them may deal their hand too.
+        reserved = (await self._tournaments.role_at(match, viewer.id)).reserved_seat(match)
+        return viewer.id if match.terms.table is None or reserved is not None else None
 
     async def _is_insider(self, match: Match, viewer: Player) -> bool:
         if viewer.is_admin or viewer.id in match.players:

@@ -1,5 +1,6 @@
 """A match's jobs: judging its deadlines, moving for its bots, and publishing its result."""
 
+import secrets
 from random import Random
 from typing import Any
 
@@ -9,8 +10,8 @@ from msgspec import Raw
 from turnlog.domain.bots import choose
 from turnlog.domain.chain import Cause, encode
 from turnlog.domain.games.registry import find_game
-from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
+from turnlog.domain.match.actions import SentAction
 from turnlog.domain.match.bot_seats import bot_due, bot_to_act
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import SERVER
@@ -20,7 +21,7 @@ from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.writer import Writer
 from turnlog.services.commands.matches import MatchBatch, MatchCommands
-from turnlog.services.queries.visibility import Visibility
+from turnlog.services.queries.visibility import Viewpoint, Visibility
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.outbox import TOURNAMENT_RESULT
 from turnlog.services.runtime.process_pool import ProcessPool
@@ -29,7 +30,7 @@ _BEARS_ON_RESULT = (ev.MatchFinished.type, ev.MatchVoided.type, ev.RulingMade.ty
 
 
 def _choose_action(level: str, game_id: str, rules_version: int, play: Any, seat: int, salt: bytes) -> Any:
-    """A bot gets the position alone. Its own randomness comes from the public hash, never the seed."""
+    """A bot gets the position as its seat sees it, and randomness of its own. It never gets the seed."""
     return msgspec.to_builtins(choose(level, find_game(game_id, rules_version), play, seat, Random(salt)))
 
 
@@ -58,14 +59,17 @@ class MatchReactors:
         if (due := bot_due(seen)) > self._heartbeat.now():
             return due  # A job that is set again while it is being done stays due.
         level, bot, terms = seen.bots[seat] or "", seen.players[seat] or "", seen.terms
+        # From the public hash, anybody could work out a secret bid, or a hand from a move.
+        salt = secrets.token_bytes(32) if terms.hidden else seen.hash
+        play = Viewpoint(bot).play(seen)
         action = await self._pool.run(
-            _choose_action, level, terms.game, terms.rules_version, seen.play, seat, seen.hash
+            _choose_action, level, terms.game, terms.rules_version, play, seat, salt
         )
 
         async def prepare(match: Match) -> MatchBatch:
-            if match.play_version != seen.play_version or seat not in match.to_act:
+            if match.asked_at(seat) != seen.asked_at(seat) or seat not in match.to_act:
                 return MatchBatch()  # Whatever changed play has set the job again, if a bot is still to move.
-            return MatchBatch([cmd.Act(action, seen.version)])
+            return MatchBatch([SentAction(action, seen.version)])
 
         await self._commands.execute(match_id, bot, prepare)
         return None

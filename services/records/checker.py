@@ -14,6 +14,7 @@ from turnlog.domain.record.verify import Evidence
 from turnlog.domain.refusals import Unavailable
 from turnlog.infra.postgres.keys import Keys
 from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
+from turnlog.services.queries.visibility import Viewpoint
 from turnlog.services.records.time_limit import verify_within
 from turnlog.services.runtime.process_pool import ProcessPool
 
@@ -70,14 +71,14 @@ def report_on(data: bytes, pinned: Sequence[str], own_keys: Sequence[str]) -> by
 
 
 def _add_replay(report: Report, record: Record, states: Sequence[Match]) -> None:
-    last = states[-1]
+    last, everything = states[-1], Viewpoint(open=True)
     names = [record.names.get(player or "") for player in last.players]
-    events = event_views(last, record.entries[: last.version], names, record.texts)
+    events = event_views(last, record.entries[: last.version], names, record.texts, everything)
     room = MAX_REPLAY_BYTES
     for state in states:
-        view = events[state.version - 1].match = match_view(state, names, None)
+        view = events[state.version - 1].match = match_view(state, names, None, everything)
         if (room := room - len(encode(view))) < 0:
             del events[state.version :]
             break
     report.terms, report.names, report.events = last.terms, names, events
-    report.match = match_view(last, names, None)
+    report.match = match_view(last, names, None, everything)

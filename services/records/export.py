@@ -10,7 +10,7 @@ from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.log import Log
 from turnlog.services.queries.matches import check_version
 from turnlog.services.queries.tournaments import TournamentQueries
-from turnlog.services.queries.visibility import Visibility
+from turnlog.services.queries.visibility import Visibility, require_open
 from turnlog.services.records.keys import KeyList
 from turnlog.services.runtime.players import ERASED, Player, PlayerRepository
 from turnlog.services.runtime.seat_names import SeatNames
@@ -32,6 +32,7 @@ class RecordExporter:
 
     async def match_record(self, match_id: str, viewer: Player | None, invite: str | None) -> bytes:
         match = (await self._visibility.match(match_id, viewer, invite)).match
+        require_open(match, "record")
         seats = zip(
             match.players, await self._seat_names.of_match(match.players, match.terms.table), strict=True
         )

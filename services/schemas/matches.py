@@ -3,15 +3,18 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
+from turnlog.domain.chance import entropy_hash
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.actions import SentAction
 from turnlog.domain.match.terms import Terms, TimeControl
 from turnlog.domain.refusals import Malformed
 from turnlog.services.runtime.times import milliseconds
-from turnlog.services.schemas.fields import Json, Reason, Seconds, Version, Wait
+from turnlog.services.schemas.fields import Entropy, Json, Reason, Seconds, Version, Wait
 
+Hex = Annotated[str, Meta(max_length=256)]
 Small = Annotated[int, Meta(ge=0, le=100)]
 _RULING_FIELDS: dict[str, tuple[str, ...]] = {
     "to_version": ("rewind",),
@@ -48,6 +51,9 @@ class NewMatch(Struct, frozen=True, forbid_unknown_fields=True):
     absence_seconds: Wait = 1800
     join_seconds: Wait = 3600
     dispute_pause_seconds: Annotated[float, Meta(ge=0, le=24 * 3600)] = 0
+    signed: Annotated[
+        bool, Meta(description="Seats may join with a `key` and a `chain`, and sign their actions.")
+    ] = False
 
     def terms(self) -> Terms:
         return Terms(
@@ -62,23 +68,34 @@ class NewMatch(Struct, frozen=True, forbid_unknown_fields=True):
             absence_ms=milliseconds(self.absence_seconds),
             join_ms=milliseconds(self.join_seconds),
             dispute_pause_ms=milliseconds(self.dispute_pause_seconds),
+            signed=self.signed or UNSET,
         )
 
 
 class ActionRequest(Struct, frozen=True, forbid_unknown_fields=True):
     action: Annotated[Json, Meta(description='One of the match\'s `legal`, or `{"type":"resign"}`.')]
     expected_version: Version | None = None
+    link: Annotated[Hex, Meta(description="In a signed match, the next of the seat's chain.")] | None = None
+    signature: Annotated[Hex, Meta(description="In a signed match, by the seat's key.")] | None = None
 
-    def command(self) -> cmd.Command:
-        if self.action.get("type") == "resign":
-            if len(self.action) > 1:
-                raise Malformed("The action `resign` has no field but `type`.")
-            return cmd.Resign()
-        if self.expected_version is None:
-            raise Malformed(
-                "A command needs `expected_version`: the version of the match that you are acting on."
-            )
-        return cmd.Act(self.action, self.expected_version)
+    def sent(self) -> SentAction:
+        return SentAction(self.action, self.expected_version, _or_unset(self.link), _or_unset(self.signature))
+
+
+class SeatRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    entropy: Entropy | None = None
+    key: Annotated[Hex, Meta(description="In a signed match, the seat's Ed25519 public key.")] | None = None
+    chain: (
+        Annotated[Hex, Meta(description="In a signed match, the SHA-256 of the seat's first link.")] | None
+    ) = None
+
+    def command(self, player: str, bot: str | None, entrant: str | None) -> cmd.Join:
+        entropy = entropy_hash(self.entropy) if self.entropy else None
+        return cmd.Join(player, entropy, bot, entrant, _or_unset(self.key), _or_unset(self.chain))
+
+
+def _or_unset(text: str | None) -> str | UnsetType:
+    return UNSET if text is None else text
 
 
 class Ruling(Struct, frozen=True, forbid_unknown_fields=True):

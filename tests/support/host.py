@@ -6,13 +6,16 @@ from random import Random
 
 import msgspec
 
+from tests.support.seat_keys import SeatKeys
 from turnlog.domain.chain import GENESIS, next_hash, read_entry, salted_hash
 from turnlog.domain.chance import commitment_to, entropy_hash
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.actions import SentAction, command_for
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import evolve, replay
 from turnlog.domain.match.pending import Context
+from turnlog.domain.match.signed_actions import SEAT_ACTIONS
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.record.format import Text, write_record
 from turnlog.domain.record.receipt import issue_receipt
@@ -34,6 +37,7 @@ class Host:
     ):
         self.random, self.now, self.step_ms = Random(seed), 1_800_000_000_000, step_ms
         self.seeds, self.texts = {}, []
+        self.keys = {seat: SeatKeys(f"{seed} {seat}") for seat in range(seats) if terms.get("signed")}
         self.names = {f"p{seat}": NAMES[seat] for seat in range(seats)}
         options = {"max_rounds": rounds} | ({"quick_setup": True} if game == "shape-up" else {})
         given = {"rules_version": find_game(game).rules_version, "options": options, "rated": True} | terms
@@ -43,6 +47,7 @@ class Host:
         self.match = replay(self.entries)
         for seat in range(seats if start else 0):
             self.join(seat, entropy and f"entropy {seat}")
+        self.get_ready()
 
     @property
     def seat(self):
@@ -61,7 +66,8 @@ class Host:
         """With `chance`, the host picks the dice."""
         self.now += self.step_ms if after is None else after
         first, seed = self.match.version + 1, self.seeds[self.match.commitment]
-        for entry in decide(self.match, command, Context(by, self.now, seed, self.recall, chance)):
+        earlier = [self.seeds[commitment] for commitment in self.match.earlier_commitments]
+        for entry in decide(self.match, command, Context(by, self.now, seed, self.recall, chance, earlier)):
             self.match = evolve(self.match, entry, self.recall)
             self.entries.append(entry)
         return first
@@ -72,14 +78,39 @@ class Host:
     def join(self, seat, entropy=None):
         player, table = f"p{seat}", self.match.terms.table
         given = entropy_hash(entropy) if entropy else None
-        return self.send(player, cmd.Join(player, given, None, table and table.entrants[seat]))
+        keys = (self.keys[seat].key, self.keys[seat].chain) if seat in self.keys else ()
+        return self.send(player, cmd.Join(player, given, None, table and table.entrants[seat], *keys))
 
-    def legal(self):
-        return msgspec.to_builtins(list(self.match.game.legal_actions(self.match.play, self.seat)))
+    def legal(self, seat=None):
+        seat = self.seat if seat is None else seat
+        return msgspec.to_builtins(list(self.match.game.legal_actions(self.match.play, seat)))
+
+    def body(self, seat, action, version=None):
+        """What an honest seat sends for an action on a version, by default the latest."""
+        seen = self.recall(version) if version else self.match
+        if not self.match.has_key(seat):
+            return {"action": action, "expected_version": seen.version}
+        kind = action["type"]
+        link = kind == "seat-ready" or (kind not in SEAT_ACTIONS and seat in seen.link_due)
+        return self.keys[seat].body(seen.id, seen.version, seen.hash.hex(), action, link=link)
+
+    def submit(self, seat, body, **more):
+        return self.send(f"p{seat}", command_for(self.match, f"p{seat}", SentAction(**body)), **more)
+
+    def act(self, seat, action, version=None, **more):
+        return self.submit(seat, self.body(seat, action, version), **more)
 
     def move(self, action=None, **more):
-        action = action or self.random.choice(self.legal())
-        return self.send(f"p{self.seat}", cmd.Act(action, self.match.version), **more)
+        return self.act(self.seat, action or self.random.choice(self.legal()), **more)
+
+    def get_ready(self):
+        """Give the chains and first links that a signed match waits for."""
+        while seats := self.match.to_get_ready:
+            if self.match.signing.chain_due:
+                self.act(seats[0], {"type": "seat-chain", "chain": self.keys[seats[0]].new_chain()})
+            else:
+                self.act(seats[0], {"type": "seat-ready"})
+        return self
 
     def play(self, moves=10_000):
         for _ in range(moves):

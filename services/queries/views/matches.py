@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import cast
+from typing import Annotated, cast
 
-from msgspec import Struct
+from msgspec import Meta, Raw, Struct
 
-from turnlog.domain.chain import Entry
+from turnlog.domain.chain import Entry, encode
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.describe import describe, is_play, seat_name
 from turnlog.domain.match.evolve import read_event
 from turnlog.domain.match.state import Match, OpenDispute, Status
 from turnlog.domain.match.terms import Table
+from turnlog.services.queries.visibility import OUTSIDER, Viewpoint
 from turnlog.services.runtime.times import moment
 from turnlog.services.schemas.fields import Json
 
@@ -34,6 +35,14 @@ class ClockView(Struct, frozen=True):
     increment_seconds: float
     max_timeouts: int
     seats: list[SeatClockView]
+
+
+class SeatSigningView(Struct, frozen=True):
+    key: str | None
+    vouched: Annotated[
+        bool, Meta(description="False once a key was replaced without the old one's signature.")
+    ]
+    chained: Annotated[bool, Meta(description="Whether the seat has a chain, and so a share in the dice.")]
 
 
 class MatchView(Struct, frozen=True, kw_only=True):
@@ -73,6 +82,12 @@ class MatchView(Struct, frozen=True, kw_only=True):
     invite: str | None
     table: Table | None
     created_by: str
+    hidden: Annotated[bool, Meta(description="Whether the game hides things until the end.")]
+    signed: bool
+    signing: Annotated[Sequence[SeatSigningView], Meta(description="By seat. Empty unless `signed`.")]
+    unready: Annotated[tuple[int, ...], Meta(description="The seats that have yet to send `seat-ready`.")]
+    chain_due: Annotated[tuple[int, ...], Meta(description="The seats that must first send `seat-chain`.")]
+    link_due: Annotated[tuple[int, ...], Meta(description="The seats whose next game action takes a `link`.")]
 
 
 class EventView(Struct, kw_only=True, omit_defaults=True):
@@ -126,8 +141,10 @@ def present_names(players: Sequence[str | None], names: Sequence[str | None]) ->
     return [name if player else None for player, name in zip(players, names, strict=True)]
 
 
-def match_view(match: Match, names: Sequence[str | None], invite: str | None) -> MatchView:
-    """With several seats to act, `legal` is the first one's."""
+def match_view(
+    match: Match, names: Sequence[str | None], invite: str | None, viewpoint: Viewpoint = OUTSIDER
+) -> MatchView:
+    acting, signing = viewpoint.acting_seat(match), match.signing
     terms, game, to_act, deadline = match.terms, match.game, match.to_act, match.deadline
     # A casual match's seats fill in order, so its lists simply grow.
     shown = terms.seats - (0 if terms.table else match.players.count(None))
@@ -143,10 +160,10 @@ def match_view(match: Match, names: Sequence[str | None], invite: str | None) ->
         names=present_names(match.players, names)[:shown],
         entrant_names=names if terms.table else None,
         bots=match.bots[:shown],
-        position=game.view(match.play),
+        position=game.view(viewpoint.play(match)),
         progress=game.progress(match.play),
         to_act=to_act,
-        legal=cast("Sequence[Json]", game.legal_actions(match.play, to_act[0])) if to_act else (),
+        legal=() if acting is None else cast("Sequence[Json]", game.legal_actions(match.play, acting)),
         result=Result(match.places) if match.places else None,
         out=match.out,
         clock=_clock(match),
@@ -166,29 +183,42 @@ def match_view(match: Match, names: Sequence[str | None], invite: str | None) ->
         invite=invite,
         table=terms.table,
         created_by=match.created_by,
+        hidden=bool(terms.hidden),
+        signed=signing is not None,
+        signing=[SeatSigningView(s.key, s.vouched, s.tip is not None) for s in signing.seats]
+        if signing
+        else (),
+        unready=match.unready,
+        chain_due=signing.chain_due if signing and not match.ended else (),
+        link_due=match.link_due,
     )
 
 
 def event_views(
-    match: Match, entries: Sequence[Entry], names: Sequence[str | None], reasons: Mapping[str, str]
+    match: Match,
+    entries: Sequence[Entry],
+    names: Sequence[str | None],
+    reasons: Mapping[str, str],
+    viewpoint: Viewpoint = OUTSIDER,
 ) -> list[EventView]:
     """`match` is the state that they are seen from, which says who sits where and what is voided."""
     called = [name or seat_name(seat) for seat, name in enumerate(names)]
-    views = []
+    views, conceals = [], viewpoint.conceals(match)
     for entry in entries:
-        envelope, event = entry.envelope, read_event(match.game, entry)
+        envelope, event = entry.envelope, viewpoint.event(match, read_event(match.game, entry))
         view = EventView(
             version=envelope.version,
-            type=envelope.type,
+            type=event.type,
             at=moment(envelope.at),
-            data=cast("Json", envelope.data),
+            data=cast("Json", Raw(encode(event)) if conceals else envelope.data),
             hash=entry.hash.hex(),
             text=describe(match.game, event, called, match.numbering),
             last=envelope.last,
             voided=bool(match.voided) and match.is_voided(envelope.version) and is_play(envelope.type),
             move=match.numbering.move_of(envelope.version),
         )
-        if cause := envelope.cause:
+        if envelope.cause:
+            cause = viewpoint.cause(match, envelope.cause)
             view.by, view.command, view.draws = cause.by, cast("Json", cause.command), cause.draws
         if reasons and isinstance(event, ev.DisputeRaised | ev.RulingMade):
             view.reason = reasons.get(event.reason_hash)

@@ -28,7 +28,10 @@ class Previews(Struct, frozen=True):
     previews: list[Preview]
 
 
-def previews(match: Match, names: Sequence[str | None]) -> Previews:
+def previews(match: Match, acting: int | None, names: Sequence[str | None]) -> Previews:
+    """Of the actions of the seat `acting`."""
+    if acting is None:
+        return Previews(match.version, [])
     game, called = match.game, [name or seat_name(seat) for seat, name in enumerate(names)]
 
     def preview(seat: int, action: Action) -> Preview:
@@ -41,10 +44,5 @@ def previews(match: Match, names: Sequence[str | None]) -> Previews:
         )
 
     return Previews(
-        match.version,
-        [
-            preview(seat, action)
-            for seat in match.to_act[:1]
-            for action in game.legal_actions(match.play, seat)
-        ],
+        match.version, [preview(acting, action) for action in game.legal_actions(match.play, acting)]
     )
