@@ -35,6 +35,7 @@ from turnlog.services.commands.results import ResultCommands
 from turnlog.services.commands.rounds import RoundCommands
 from turnlog.services.commands.seats import SeatCommands
 from turnlog.services.commands.strikes import StrikeCommands
+from turnlog.services.commands.tables import TableOpener
 from turnlog.services.commands.tournament_settings import SettingsCommands
 from turnlog.services.commands.tournaments import TournamentCommands
 from turnlog.services.commands.webhooks import WebhookCommands
@@ -174,9 +175,10 @@ class Backend:
         players = PlayerCommands(PlayerStore(self.database), self._players, log)
         matches = MatchCommands(self.matches, log, writer, heartbeat)
         arbitration = ArbitrationCommands(matches, self.matches, self.tournaments)
+        self._tables = TableOpener(matches, self.tournaments, log)
         streams = StreamWriter(self.tournaments, log, writer)
         tournaments = TournamentCommands(
-            streams, self.tournaments, matches, calculator, self._codes, heartbeat.now
+            streams, self.tournaments, self._tables, calculator, self._codes, heartbeat.now
         )
         return Commands(
             players,
@@ -221,7 +223,11 @@ class Backend:
         seats = SeatFeeds(self.tournaments, self.matches, self._renderer, hub, log)
         matches = MatchFeeds(self.matches, self._visibility, self._renderer, seats, hub, log)
         return Feeds(
-            hub, matches, TournamentFeeds(self.tournaments, self.queries.tournaments, matches, hub, log, now)
+            hub,
+            matches,
+            TournamentFeeds(
+                self.tournaments, self.queries.tournaments, matches, self._calculator, hub, log, now
+            ),
         )
 
     def _make_job_runner(self) -> JobRunner:
@@ -243,6 +249,7 @@ class Backend:
         runner.handle(outbox.BOT, matches.move_for_bot, at_once=8)
         runner.handle(outbox.PUBLISH, matches.publish_result)
         runner.handle(outbox.TOURNAMENT_RESULT, tournaments.take_result)
+        runner.handle(outbox.OPEN_TABLES, self._tables.open_tables, at_once=4)
         runner.handle(outbox.ADVANCE, tournaments.advance)
         runner.handle(ANNOUNCE, webhooks.announce)
         runner.handle(DELIVER, webhooks.deliver, at_once=256)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import asyncpg
 
 from turnlog.domain.refusals import Malformed, Unavailable
-from turnlog.infra.scheduling import FOR_VIEWER
+from turnlog.infra.scheduling import FOR_VIEWER, give_way
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -106,6 +106,7 @@ class Database:
             yield
         finally:
             self._for_viewers.release()
+        await give_way()  # Or all whose answers came together would work on them in one turn of the loop.
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:

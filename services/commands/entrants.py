@@ -16,6 +16,7 @@ from turnlog.domain.tournament.state import Entrant, Tournament
 from turnlog.domain.user_text import clean_name
 from turnlog.infra.postgres.appends import Text, salted_text
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import in_thread, paced
 from turnlog.services.commands.players import PlayerCommands
 from turnlog.services.commands.tournaments import TournamentCommands, WithTexts
 from turnlog.services.runtime.calculations import Calculator
@@ -80,8 +81,10 @@ class EntrantCommands:
 
         async def prepare(state: Tournament) -> WithTexts:
             require_director(state, by, "add entrants")
-            entries, texts = zip(*(_entry(state, name, seed) for name, seed in people), strict=True)
-            (await self._tournaments.names(state)).refuse_duplicates(text.body for text in texts)
+            made = [_entry(state, name, seed) async for name, seed in paced(people)]
+            entries, texts = zip(*made, strict=True)
+            names = await self._tournaments.names(state)
+            await in_thread(names.refuse_duplicates, [text.body for text in texts])
             return WithTexts(cmd.AddEntrants(entries), texts)
 
         return _added(await self._commands.execute(tournament_id, by, prepare, key))
@@ -116,7 +119,7 @@ class EntrantCommands:
             if name is UNSET or clean_name(name) == names[entrant.id]:
                 return WithTexts(cmd.EditEntrant(entry))
             text = salted_text(state.id, entrant.player or entrant.id, clean_name(name))
-            names.refuse_duplicates([text.body], but=entrant.id)
+            await in_thread(names.refuse_duplicates, [text.body], entrant.id)
             replaced.append(entrant.name_hash)
             return WithTexts(cmd.EditEntrant(replace(entry, name_hash=text.id)), [text])
 
@@ -196,7 +199,9 @@ class EntrantCommands:
             theirs = [replace(text, owner=player.id) for text in texts.values()]
             return WithTexts(cmd.Claim(entrant.id, entrant.code_issue), theirs)
         entry, text = _entry(state, name, None, player.id)
-        if player.id not in state.by_player and (await self._tournaments.names(state)).taken([text.body]):
+        names = await self._tournaments.names(state)
+        taken = await in_thread(names.taken, [text.body])
+        if player.id not in state.by_player and taken:
             raise Conflict(
                 f"{text.body} is entered already. If that is you, ask the staff for your own code; "
                 "if not, add an initial to your name."

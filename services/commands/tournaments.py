@@ -1,6 +1,5 @@
 """Creating a tournament, and taking a command to it: load, decide, append."""
 
-import asyncio
 import hashlib
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
@@ -8,11 +7,8 @@ from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
-from turnlog.domain.chain import Entry
-from turnlog.domain.match.terms import Table
 from turnlog.domain.refusals import Refusal
 from turnlog.domain.tournament import commands as cmd
-from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.decide import create, decide
 from turnlog.domain.tournament.evolve import fold
 from turnlog.domain.tournament.rules import newest_rules
@@ -20,7 +16,7 @@ from turnlog.domain.tournament.state import STREAM_PREFIX, Tournament
 from turnlog.domain.user_text import clean_name, clean_reason
 from turnlog.infra.postgres.appends import Append, Label, Text, Write, salted_text
 from turnlog.infra.scheduling import in_thread
-from turnlog.services.commands.matches import MatchCommands
+from turnlog.services.commands.tables import TableOpener
 from turnlog.services.runtime.calculations import LARGE_FIELD, Calculator
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.idempotency import IdempotencyKey
@@ -31,7 +27,7 @@ from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWrite
 from turnlog.services.schemas.tournament_settings import NewTournament
 
 _SEATING = (cmd.Draft, cmd.Publish, cmd.Reseat)
-_OPEN_MATCHES = (ev.RoundPublished.type, ev.TablesReseated.type, ev.TablesRestarted.type)
+_OPENING_SECONDS = 120
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -69,12 +65,12 @@ class TournamentCommands:
         self,
         writer: StreamWriter[Tournament],
         tournaments: TournamentRepository,
-        matches: MatchCommands,
+        tables: TableOpener,
         calculator: Calculator,
         codes: Codes,
         now: Callable[[], int],
     ) -> None:
-        self._writer, self._tournaments, self._matches = writer, tournaments, matches
+        self._writer, self._tournaments, self._tables = writer, tournaments, tables
         self._calculator, self._codes, self.now = calculator, codes, now
 
     async def create(self, by: str, new: NewTournament, key: IdempotencyKey | None = None) -> Tournament:
@@ -110,7 +106,9 @@ class TournamentCommands:
                 else:
                     committed = await work.commit(change)
                 if committed:
-                    return committed
+                    break
+        await self._tables.wait(committed.entries, _OPENING_SECONDS)
+        return committed
 
     async def execute_and_wait(
         self, tournament_id: str, by: str, instruction: Instruction, key: IdempotencyKey | None = None
@@ -138,21 +136,5 @@ class TournamentCommands:
         after = await _sized(state, texts, fold, state, entries)
         append = tournament_append(state, command, entries, after)
         append.texts += texts
-        await self._open_matches(append, after, by, entries)
+        await self._tables.include(append, after, entries)
         return Change(append, after)
-
-    async def _open_matches(
-        self, append: Append, state: Tournament, by: str, entries: Sequence[Entry]
-    ) -> None:
-        """Add the tables' new matches to the append, so that they commit with their round."""
-        for entry in entries:
-            if entry.envelope.type not in _OPEN_MATCHES:
-                continue
-            event = ev.TOURNAMENT_EVENTS.read(entry.envelope)
-            assert isinstance(event, ev.RoundPublished | ev.TablesReseated | ev.TablesRestarted)
-            opened = set(event.matches)
-            for table in state.round(event.round).tables.values():
-                if table.match_id in opened:
-                    terms = state.settings.terms(Table(state.id, event.round, table.number, table.entrants))
-                    append.include(self._matches.creation(terms, by, table.match_id).append)
-                    await asyncio.sleep(0)

@@ -8,6 +8,7 @@ from turnlog.domain.chain import Entry
 from turnlog.domain.match.delay import Delay
 from turnlog.infra.background import keep_going, woken
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import FOR_VIEWER
 
 PAGE = 500
 IDLE_MS = 3_600_000
@@ -109,6 +110,7 @@ class Channel:
 
     async def _run(self) -> None:
         stream, delay, _, render = self.source
+        FOR_VIEWER.set(render is unrendered)  # Events are rendered once for all, the match's players too.
         while True:
             whole = any(entry.envelope.last for entry in self._held)
             if due := self._due():

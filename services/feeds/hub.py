@@ -11,7 +11,7 @@ from turnlog.infra import metrics
 from turnlog.infra.postgres.appends import Append
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.relay import Commit, Relay
-from turnlog.services.feeds.channel import Channel, Source
+from turnlog.services.feeds.channel import LISTENERS_PER_YIELD, Channel, Source
 from turnlog.services.feeds.rights import Access, RightsChecker
 from turnlog.services.feeds.subscription import Subscription
 
@@ -36,6 +36,7 @@ class Hub:
         self._subscriptions: dict[Subscription, Sequence[str]] = {}
         self._by_label: defaultdict[str, set[Subscription]] = defaultdict(set)
         self._by_address: Counter[str] = Counter()
+        self._unused: list[Channel] = []
         self.draining = False
 
     def open(self, address: str, access: Access | None = None, labels: Sequence[str] = ()) -> Subscription:
@@ -84,10 +85,23 @@ class Hub:
             channel = followed[0]
             channel.listeners.discard(subscription)
             if not channel.listeners:
-                channel.task.cancel()
+                self._stop(channel)
                 del self._channels[stream][channel.source.delay, channel.source.variant]
                 if not self._channels[stream]:
                     del self._channels[stream]
+
+    def _stop(self, channel: Channel) -> None:
+        """Ending a task takes a turn of the loop, and one feed may have thousands of channels."""
+        self._unused.append(channel)
+        if len(self._unused) == 1:
+            asyncio.get_running_loop().call_soon(self._stop_some)
+
+    def _stop_some(self) -> None:
+        for channel in self._unused[-LISTENERS_PER_YIELD:]:
+            channel.task.cancel()
+        del self._unused[-LISTENERS_PER_YIELD:]
+        if self._unused:
+            asyncio.get_running_loop().call_soon(self._stop_some)
 
     def close_all(self) -> None:
         for subscription in list(self._subscriptions):
@@ -138,11 +152,16 @@ class Hub:
                     for listener in list(channel.listeners):
                         listener.close()
             if not self._relay.listening:
-                for subscription in [each for group in self._by_label.values() for each in group]:
-                    subscription.wake()
+                await _wake([each for group in self._by_label.values() for each in group])
 
     async def keep_alive(self) -> None:
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            for subscription in self._subscriptions:
-                subscription.wake()
+            await _wake(list(self._subscriptions))
+
+
+async def _wake(subscriptions: Sequence[Subscription]) -> None:
+    for number, subscription in enumerate(subscriptions, 1):
+        subscription.wake()
+        if number % LISTENERS_PER_YIELD == 0:
+            await asyncio.sleep(0)

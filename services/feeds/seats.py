@@ -104,7 +104,11 @@ class SeatFeeds:
 
     async def _at_least(self, tournament_id: str, version: int) -> Tournament:
         cached = self._tournaments.cached(tournament_id)
-        return cached if cached and cached.version >= version else await self._tournaments.head(tournament_id)
+        state = (
+            cached if cached and cached.version >= version else await self._tournaments.head(tournament_id)
+        )
+        await self._tournaments.wait_for_tables(state)
+        return state
 
     def _seats_of(self, state: Tournament, player_id: str) -> dict[str, int]:
         """The player's seat in each match that has no result yet."""

@@ -14,13 +14,15 @@ from turnlog.domain.refusals import StaleVersion
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tournaments import events_after, position_at
-from turnlog.services.feeds.channel import PAGE, Source, unrendered
+from turnlog.infra.scheduling import give_way
+from turnlog.services.feeds.channel import LISTENERS_PER_YIELD, PAGE, Source, unrendered
 from turnlog.services.feeds.hub import Hub
 from turnlog.services.feeds.matches import MatchFeeds
 from turnlog.services.feeds.rights import RequiredRole
 from turnlog.services.feeds.subscription import Subscription
 from turnlog.services.queries.tournaments import TournamentQueries
 from turnlog.services.queries.visibility import is_staff, tables_delay
+from turnlog.services.runtime.calculations import Calculator
 from turnlog.services.runtime.tournaments import TournamentRepository
 
 GATHER_SECONDS = 0.01
@@ -51,13 +53,22 @@ class _Page(NamedTuple):
     due_at: int | None
 
 
-def _tables(state: Tournament) -> dict[str, tuple[int, int]]:
-    return {
-        t.match_id: (each.number, t.number)
-        for each in state.played
-        for t in each.tables.values()
-        if t.match_id
-    }
+class _Matches(NamedTuple):
+    tables: dict[str, tuple[int, int]]
+    """The round and table of each."""
+    live: set[str]
+    """Those of the latest round, and any that are unfinished."""
+
+
+def _matches_of(state: Tournament) -> _Matches:
+    found = _Matches({}, set())
+    for each in (rounds := state.played):
+        for table in each.tables.values():
+            if table.match_id:
+                found.tables[table.match_id] = each.number, table.number
+                if each is rounds[-1] or not table.done:
+                    found.live.add(table.match_id)
+    return found
 
 
 class TournamentFeeds:
@@ -66,12 +77,13 @@ class TournamentFeeds:
         tournaments: TournamentRepository,
         queries: TournamentQueries,
         matches: MatchFeeds,
+        calculator: Calculator,
         hub: Hub,
         log: Log,
         now: Callable[[], int],
     ) -> None:
         self._tournaments, self._queries, self._matches = tournaments, queries, matches
-        self._hub, self._log, self._now = hub, log, now
+        self._calculator, self._hub, self._log, self._now = calculator, hub, log, now
         self._gathering: dict[tuple[FeedOptions, Cursor], asyncio.Task[_Page]] = {}
 
     async def admit(
@@ -107,7 +119,8 @@ class TournamentFeeds:
         if after is not None:
             time = (await self._log.read(head.id, version - 1, version))[0].envelope.at - 1
         shown = tables_delay(head, watch.staff).latest_shown(time)
-        return Cursor(version, await position_at(self._log.database, _tables(head), shown))
+        tables = (await self._calculator.view(head, (), _matches_of, head)).tables
+        return Cursor(version, await position_at(self._log.database, tables, shown))
 
     async def frames(
         self, subscription: Subscription, watch: FeedOptions, cursor: Cursor
@@ -144,14 +157,14 @@ class TournamentFeeds:
         """Whether there is a new stream to follow. A ruling on an old match is noticed at a heartbeat."""
         wanted = {state.id}
         if watch.tables:
-            latest = [table for each in state.played[-1:] for table in each.tables.values()]
-            wanted |= {
-                t.match_id for t in (*latest, *(table for _, table in state.unfinished())) if t.match_id
-            }
+            wanted |= (await self._calculator.view(state, (), _matches_of, state)).live
         for stream in subscription.following.keys() - wanted:
             self._hub.unfollow(subscription, stream)
         new = wanted - subscription.following.keys()
-        for stream, version in (await self._log.versions(new) if new else {}).items():
+        versions = await self._log.versions(new) if new else {}
+        for number, (stream, version) in enumerate(versions.items(), 1):
+            if number % LISTENERS_PER_YIELD == 0:
+                await give_way()
             self._hub.follow(subscription, Source(stream, LIVE, "wake", unrendered), version, version)
         return bool(new)
 
@@ -164,11 +177,13 @@ class TournamentFeeds:
 
         if (task := self._gathering.get((watch, cursor))) is None:
             task = self._gathering[watch, cursor] = asyncio.create_task(gather_then_read())
-        return await asyncio.shield(task)
+        page = await asyncio.shield(task)
+        await give_way()
+        return page
 
     async def _read(self, watch: FeedOptions, cursor: Cursor) -> _Page:
         state = await self._tournaments.head(watch.tournament_id)
-        tables = _tables(state) if watch.tables else {}
+        tables = (await self._calculator.view(state, (), _matches_of, state)).tables if watch.tables else {}
         found = await events_after(
             self._log.database, state.id, cursor.version, tables, cursor.position, PAGE
         )
@@ -188,6 +203,7 @@ class TournamentFeeds:
             else:
                 due.append((position, entry))
         frames = []
+        await self._tournaments.wait_for_tables(state)
         for stream, group in groupby(due, lambda each: each[1].envelope.stream):
             positions, entries = zip(*group, strict=True)
             lines = await self._render(state, watch, delay, tables.get(stream), entries)

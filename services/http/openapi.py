@@ -9,6 +9,7 @@ from litestar import Litestar, get
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.http import problems
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.sse import EVENT_STREAM
@@ -80,4 +81,4 @@ def _with_shared_parts(spec: dict[str, Any]) -> dict[str, Any]:
 
 @get("/openapi.json", include_in_schema=False)
 async def show_document(request: HttpRequest) -> dict[str, Any]:
-    return document(request.app)
+    return await in_thread(document, request.app)

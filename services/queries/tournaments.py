@@ -82,6 +82,7 @@ class TournamentQueries:
         await self._calculator.wait_for_backlog(self._tournaments.cached(tournament_id))
         head = await self._tournaments.head(tournament_id)
         if at is None:
+            await self._tournaments.wait_for_tables(head)
             return TournamentAsOf(head, head, max(head.at, self._now()))
         if not 1 <= at <= head.version:
             raise NotFound(f"There is no version {at}: this tournament has 1 to {head.version}.")

@@ -8,6 +8,7 @@ from turnlog.domain.refusals import NotFound
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import in_thread, paced
 from turnlog.services.queries.matches import check_version
 from turnlog.services.queries.tournaments import TournamentQueries
 from turnlog.services.queries.visibility import Visibility, require_open
@@ -65,10 +66,11 @@ class RecordExporter:
         if not (entries := await self._log.read(stream, 0, through)):
             raise NotFound(f"There is no record of {stream[:40]}.")
         names = {key: name for key, name in sorted(players.items()) if name != ERASED}
-        hashes = text_hashes(entries)
+        hashes = await in_thread(text_hashes, entries)
         kept = await self._log.texts(hashes)
-        texts = [Text(kept[digest].salt.hex(), kept[digest].body) for digest in hashes if digest in kept]
-        return write_record(entries, names, texts, await self._keys.current(), self._heartbeat.now())
+        texts = [Text(kept[each].salt.hex(), kept[each].body) async for each in paced(hashes) if each in kept]
+        key = await self._keys.current()
+        return await in_thread(write_record, entries, names, texts, key, self._heartbeat.now())
 
     async def _receipt(self, stream: str, version: int) -> Receipt:
         if not (entries := await self._log.read(stream, version - 1, version)):

@@ -23,6 +23,8 @@ BOT = "bot"
 PUBLISH = "publish"
 TOURNAMENT_RESULT = "tournament-result"
 """On a result's stream, whenever something is published about a tournament's match."""
+OPEN_TABLES = "open-tables"
+"""On `t_…@FIRST-LAST`: the versions of a command that names more matches than one commit should open."""
 ADVANCE = "tournament"
 """Passing a tournament's orders on to its matches, and running on automatically."""
 

@@ -1,6 +1,7 @@
 """Loading and caching tournaments, and the names that are kept beside them."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -39,7 +40,8 @@ class TournamentRepository(Repository[Tournament]):
         self._texts: LRUCache[str, _Texts] = LRUCache(
             CACHED_ENTRANTS, lambda texts: min(50 + len(texts.bodies), CACHED_ENTRANTS)
         )
-        self._text_reads = SharedReads[_Texts]()
+        self._text_reads, self._match_waits = SharedReads[_Texts](), SharedReads[None]()
+        self._opened: LRUCache[str, bool] = LRUCache(10_000)
 
     def _weight(self, state: Tournament) -> int:
         return 50 + len(state.entrants)
@@ -87,3 +89,28 @@ class TournamentRepository(Repository[Tournament]):
             await asyncio.sleep(pause)
             pause = min(0.2, pause * 1.5)
         return state
+
+    async def wait_for_tables(self, state: Tournament) -> None:
+        """A large round's matches are opened just after it, in order. Nobody is sent to one before that."""
+        if (
+            state.played
+            and (last := next(reversed(state.played[-1].tables.values()), None))
+            and last.match_id
+        ):
+            await self.wait_for_match(last.match_id, WAIT_SECONDS)
+
+    async def wait_for_match(self, match_id: str, seconds: float) -> None:
+        """Gives up quietly, as `wait_until` does."""
+
+        async def wait() -> None:
+            while match_id not in self._opened:
+                if (await self._log.versions([match_id]))[match_id]:
+                    self._opened[match_id] = True
+                elif time.monotonic() > deadline:
+                    return
+                else:
+                    await asyncio.sleep(0.05)
+
+        if match_id not in self._opened:
+            deadline = time.monotonic() + seconds
+            await self._match_waits.get(match_id, wait)

@@ -9,7 +9,7 @@ from turnlog.domain.refusals import Refusal, Unavailable
 from turnlog.infra import metrics
 from turnlog.infra.postgres.appends import Append, Write
 from turnlog.infra.postgres.log import Log
-from turnlog.infra.postgres.writer import Writer
+from turnlog.infra.postgres.writer import Outcome, Writer
 from turnlog.services.runtime.idempotency import IdempotencyKey, earlier_request
 from turnlog.services.runtime.repository import Repository, S
 
@@ -65,6 +65,10 @@ class StreamWriter(Generic[S]):
             metrics.CONFLICTS.inc()
             return None
         return await self.repeated(key)
+
+    async def append(self, append: Append) -> Outcome:
+        """For new streams that are not worth caching yet."""
+        return await self._writer.append(append)
 
     async def repeated(self, key: IdempotencyKey | None) -> Committed[S] | None:
         """What this same request did, if it was carried out before."""

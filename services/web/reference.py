@@ -6,6 +6,7 @@ from typing import Any
 from litestar import get
 from markupsafe import Markup
 
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.http import openapi, problems
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.web.rendering import Page, page
@@ -18,7 +19,7 @@ def _prose(text: str | None) -> Markup:
 
 @get("/docs")
 async def reference_page(request: HttpRequest) -> Page:
-    spec = openapi.document(request.app)
+    spec = await in_thread(openapi.document, request.app)
     groups: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for path, operations in spec["paths"].items():
         for method, operation in operations.items():

@@ -1,14 +1,17 @@
 """Where each table of a bracket goes in its drawing, and the lines that join them."""
 
-from collections.abc import Sequence
-from itertools import groupby
-from statistics import mean
+from collections.abc import Mapping, Sequence
+from itertools import groupby, takewhile
+from statistics import fmean
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from turnlog.domain.tournament.seating.bracket import Slot
 
+WHOLE = 256
+"""A bracket of up to so many tables is drawn on one page."""
+_STRIP = 32
 WIDTH = 200
 ROW = 26
 CAPTION = 18
@@ -40,8 +43,37 @@ class Drawing(NamedTuple):
     row: int = ROW
 
 
+class Part(NamedTuple):
+    """As much of a bracket as one page draws."""
+
+    number: int
+    title: str
+    slots: Sequence[Slot]
+    names: list[str]
+
+
+def bracket_parts(slots: Sequence[Slot], names: Mapping[str, str]) -> list[Part]:
+    """A large bracket is cut across into runs of columns, and each run into strips that feed themselves."""
+    strips = [("", slots)] if len(slots) <= WHOLE else []
+    for losers in () if strips else (False, True):
+        side = sorted((s for s in slots if (s.side == "losers") == losers), key=lambda slot: slot.column)
+        columns = [list(column) for _, column in groupby(side, lambda slot: slot.column)]
+        while columns:
+            count = -(-len(columns[0]) // _STRIP)
+            run = list(takewhile(lambda column: len(column) >= count, columns))  # noqa: B023
+            del columns[: len(run)]
+            for index in range(count):
+                strip = [s for c in run for s in c[index * len(c) // count : (index + 1) * len(c) // count]]
+                title = " to ".join(dict.fromkeys((strip[0].name, strip[-1].name)))
+                strips.append((title + (f", section {index + 1} of {count}" if count > 1 else ""), strip))
+    return [
+        Part(number, title, strip, [names[s.entrant] for slot in strip for s in slot.seats if s.entrant])
+        for number, (title, strip) in enumerate(strips, 1)
+    ]
+
+
 def draw_bracket(slots: Sequence[Slot]) -> Drawing:
-    if any(slot.side == "losers" for slot in slots):
+    if {"winners", "losers"} <= {slot.side for slot in slots}:
         # The losers begin a round later, but are drawn from the left edge too, which saves a column.
         last = max(slot.column for slot in slots if slot.side == "winners")
         finals = min((slot.column for slot in slots if slot.side == "final"), default=last)
@@ -54,7 +86,7 @@ def draw_bracket(slots: Sequence[Slot]) -> Drawing:
     crossing = any(slot.advancing > 1 for slot in slots)
     across = _ACROSS_WHERE_LINES_CROSS if crossing else _ACROSS
     for title, band in (("Winners' bracket", upper), ("Losers' bracket", lower)):
-        if lower:
+        if upper and lower:
             titles.append((title, top + _TITLE // 2))
             top += _TITLE
         if band:
@@ -71,7 +103,7 @@ def _place(band: Sequence[Slot], top: int, first_column: int, across: int) -> di
 
     def level(slot: Slot) -> float:
         feeders = [placed[seat.source] for seat in slot.seats if seat.source in placed]
-        return mean(box.y + box.height / 2 for box in feeders) - ROW * len(slot.seats) / 2 if feeders else 0
+        return fmean(box.y + box.height / 2 for box in feeders) - ROW * len(slot.seats) / 2 if feeders else 0
 
     for column, together in groupby(sorted(band, key=lambda slot: slot.column), lambda slot: slot.column):
         free = top + CAPTION

@@ -5,11 +5,12 @@ from contextlib import suppress
 from litestar import get
 
 from turnlog.domain.refusals import NotFound
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.paging import Cursor, whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.tournaments import TournamentList
 from turnlog.services.web.rendering import Page, page
-from turnlog.services.web.tournaments.bracket import draw_bracket
+from turnlog.services.web.tournaments.bracket import bracket_parts, draw_bracket
 from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, page_context
 from turnlog.services.web.tournaments.listing import listing
 
@@ -83,9 +84,14 @@ async def bracket_page(request: HttpRequest, tournament_id: str, stage: int | No
     bracket = None
     with suppress(NotFound):  # A draft that is thrown away takes its bracket from under those who watch it.
         bracket = await request.queries.tournaments.bracket(context.seen, stage)
-    return await context.page(
-        "bracket", bracket=bracket, drawing=draw_bracket(bracket.slots) if bracket else None
+    if bracket is None:
+        return await context.page("bracket", bracket=None)
+    every = await request.queries.tournaments.derived(
+        context.seen, bracket.stage, bracket_parts, bracket.slots, bracket.names
     )
+    parts = listing(request, every, 1, lambda part: (part.number, part.names))
+    drawing = await in_thread(draw_bracket, parts.rows[0].slots) if parts.rows else None
+    return await context.page("bracket", bracket=bracket, parts=parts, drawing=drawing, stage=stage)
 
 
 @get(f"{TOURNAMENT}/entrants")
@@ -104,7 +110,8 @@ async def entrant_page(request: HttpRequest, tournament_id: str, entrant_id: str
     )
     if context.scored and entrant.checked_in and entrant.status != "waiting":
         why = await request.queries.standings.why(context.seen, entrant_id)
-    waiting = [each.id for each in context.seen.state.entrants.values() if each.status == "waiting"]
+    entrants = context.seen.state.entrants.values() if entrant.status == "waiting" else ()
+    waiting = [each.id for each in entrants if each.status == "waiting"]
     return await context.page(
         "entrant",
         entrant=entrant,

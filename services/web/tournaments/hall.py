@@ -1,25 +1,31 @@
 """What the hall sees: every table at once, the projector, and what comes out of the printer."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, TypeVar
 
 from litestar import get
 
 from turnlog.domain.refusals import NotFound
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.rounds import RoundView
 from turnlog.services.web.rendering import Page
 from turnlog.services.web.tournaments.context import (
     TOURNAMENT,
     PageContext,
+    Seat,
     alphabetical,
     page_context,
     seats_by_name,
 )
-from turnlog.services.web.tournaments.listing import listing
+from turnlog.services.web.tournaments.listing import Listing, listing
 
 Slides = Literal["seating", "standings", "clock", "join"]
 
 _BOARDS_A_PAGE = 24
+_PRINTED_AT_ONCE = 1000
+
+T = TypeVar("T")
 
 
 @get(f"{TOURNAMENT}/tables")
@@ -37,10 +43,18 @@ async def projector_page(request: HttpRequest, tournament_id: str, show: Slides 
     return await context.page(
         "projector",
         round=round,
-        seats=seats_by_name(round) if round else [],
+        seats=await _seats(context, round) if round else [],
         standings=await context.standings(),
         show=show,
     )
+
+
+async def _seats(context: PageContext, round: RoundView) -> list[Seat]:
+    return await context.request.queries.tournaments.derived(context.seen, round.number, seats_by_name, round)
+
+
+def _batch(request: HttpRequest, rows: Sequence[T]) -> Listing[T]:
+    return listing(request, rows, _PRINTED_AT_ONCE, lambda _: (0, ()))
 
 
 async def _round_to_print(context: PageContext, number: int | None) -> RoundView:
@@ -53,29 +67,32 @@ async def _round_to_print(context: PageContext, number: int | None) -> RoundView
 async def seating_sheet(request: HttpRequest, tournament_id: str, round: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
     shown = await _round_to_print(context, round)
-    return await context.page("paper/seating", round=shown, seats=seats_by_name(shown))
+    batch = _batch(request, await _seats(context, shown))
+    return await context.page("paper/seating", round=shown, seats=batch.rows, batch=batch)
 
 
 @get(f"{TOURNAMENT}/print/slips")
 async def result_slips(request: HttpRequest, tournament_id: str, round: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
-    return await context.page("paper/slips", round=await _round_to_print(context, round))
+    shown = await _round_to_print(context, round)
+    return await context.page("paper/slips", round=shown, batch=_batch(request, shown.tables))
 
 
 @get(f"{TOURNAMENT}/print/standings")
 async def standings_sheet(request: HttpRequest, tournament_id: str, stage: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
-    return await context.page("paper/standings", standings=await context.standings(stage=stage), stage=stage)
+    standings = await context.standings(stage=stage)
+    batch = _batch(request, standings.entries)
+    return await context.page("paper/standings", standings=standings, stage=stage, batch=batch)
 
 
 @get(f"{TOURNAMENT}/print/codes")
 async def code_cards(request: HttpRequest, tournament_id: str) -> Page:
     context = await page_context(request, tournament_id)
     context.needs_staff()
-    unused = sorted(
-        (each for each in await context.entrants() if each.code), key=lambda e: alphabetical(e.name)
-    )
-    # Drawing a QR code holds up the server for a few milliseconds, so a large field prints in batches.
+    with_code = [each for each in await context.entrants() if each.code]
+    unused = await in_thread(lambda: sorted(with_code, key=lambda each: alphabetical(each.name)))
+    # Drawing a QR code takes a few milliseconds, so a large field prints in batches.
     return await context.page(
         "paper/codes", rows=listing(request, unused, 60, lambda e: (e.number, [e.name]))
     )
