@@ -1,9 +1,9 @@
 """Checks that a board is one that the rules can be played on, and names each space or card at fault."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import chain, islice
 from typing import Any, get_args
 
 import msgspec
@@ -21,6 +21,7 @@ from turnlog.domain.games.shape_up.board import (
     Who,
 )
 from turnlog.domain.refusals import Malformed, TooLarge
+from turnlog.domain.stable_unicode import WHITESPACE, composed
 
 MIN_SPACES = 10
 MAX_SPACES = 500
@@ -32,6 +33,8 @@ MAX_TEXT = 400
 MAX_BYTES = 128 * 1024
 """For a file, and for a board as compact JSON. It leaves room in a request that carries one."""
 FAULTS_SHOWN = 10
+FAULTS_COUNTED = 100
+"""Finding more would hold a server up, since each unknown field is compared with the known ones."""
 
 _EFFECTS: dict[str, type[Struct]] = {effect.__struct_config__.tag: effect for effect in get_args(Effect)}
 _CHOICES = {"kind": get_args(Kind), "who": get_args(Who), "token": TOKENS, "special": SHAPES}
@@ -49,10 +52,10 @@ class Repeated(dict[str, Any]):
 
 def check_board(given: Any) -> Board:
     """The board that parsed JSON or TOML stands for. Raises `Malformed` with its faults, or `TooLarge`."""
-    _refuse(list(_outline_faults(given)))
-    _refuse([*_spaces_faults(given["spaces"]), *_piles_faults(given["piles"])])
+    _refuse(_outline_faults(given))
+    _refuse(chain(_spaces_faults(given["spaces"]), _piles_faults(given["piles"])))
     board = msgspec.convert(_composed(given), Board)
-    _refuse([*_track_faults(board), *_repeated_ids(board)])
+    _refuse(chain(_track_faults(board), _repeated_ids(board)))
     if (size := len(msgspec.json.encode(board))) > MAX_BYTES:
         raise TooLarge(f"The board takes {size} bytes as compact JSON, and the limit is {MAX_BYTES}.")
     return board
@@ -68,9 +71,14 @@ def quoted(value: Any) -> str:
     return kinds.get(type(value), "that kind of value")
 
 
-def _refuse(faults: list[str]) -> None:
-    if faults:
-        more = [f"And {len(faults) - FAULTS_SHOWN} more."] if len(faults) > FAULTS_SHOWN else []
+def _some(faults: Iterable[str]) -> list[str]:
+    return list(islice(faults, FAULTS_COUNTED))
+
+
+def _refuse(found: Iterable[str]) -> None:
+    if faults := _some(found):
+        at_least = "at least " * (len(faults) == FAULTS_COUNTED)
+        more = [f"And {at_least}{len(faults) - FAULTS_SHOWN} more."] if len(faults) > FAULTS_SHOWN else []
         raise Malformed("\n".join(faults[:FAULTS_SHOWN] + more))
 
 
@@ -80,7 +88,11 @@ def _composed(given: Any) -> Any:
         return {_composed(key): _composed(value) for key, value in given.items()}
     if isinstance(given, list | tuple):
         return [_composed(item) for item in given]
-    return unicodedata.normalize("NFC", given) if isinstance(given, str) else given
+    if not isinstance(given, str) or len(given) > MAX_TEXT:
+        return given
+    # A few letters come apart instead. A text must not outgrow its limit, since a verifier checks it again.
+    text = composed(given)
+    return text if len(text) <= max(len(given), MAX_NAME) else given
 
 
 def _field_faults(where: str, given: Any, model: type[Struct], tag: tuple[str, ...] = ()) -> Iterator[str]:
@@ -107,7 +119,7 @@ def _field_faults(where: str, given: Any, model: type[Struct], tag: tuple[str, .
 
 
 def _value_faults(where: str, given: Any, model: type[Struct], tag: tuple[str, ...] = ()) -> list[str]:
-    faults = list(_field_faults(where, given, model, tag))
+    faults = _some(_field_faults(where, given, model, tag))
     if not faults:
         try:
             msgspec.convert(given, model)
@@ -118,12 +130,12 @@ def _value_faults(where: str, given: Any, model: type[Struct], tag: tuple[str, .
 
 
 def _text_faults(what: str, given: Any, shortest: int, longest: int) -> Iterator[str]:
-    if not isinstance(given, str) or len(given.strip()) < shortest or len(given) > longest:
+    if not isinstance(given, str) or len(given.strip(WHITESPACE)) < shortest or len(given) > longest:
         yield f"{what} must be a text of {shortest} to {longest} characters, not {quoted(given)}."
 
 
 def _outline_faults(given: Any) -> Iterator[str]:
-    if faults := list(_field_faults("The board", given, Board)):
+    if faults := _some(_field_faults("The board", given, Board)):
         yield from faults
         return
     yield from _text_faults("The board's `name`", given["name"], 1, MAX_NAME)
@@ -163,7 +175,7 @@ def _piles_faults(piles: dict[str, Any]) -> Iterator[str]:
 
 
 def _card_faults(where: str, card: Any) -> Iterator[str]:
-    if faults := list(_field_faults(where, card, Card)):
+    if faults := _some(_field_faults(where, card, Card)):
         yield from faults
         return
     yield from _text_faults(f"{where}: `id`", card["id"], 1, MAX_NAME)

@@ -104,7 +104,8 @@ def _row(key: object, row: Sequence[Number]) -> tuple[int, tuple[Fraction, ...]]
 def _exact(value: Number, what: str) -> Fraction:
     """The number as it was written, so that 0.1 is a tenth."""
     try:
-        written = Decimal(str(value))
+        # Decimal takes the digits of any script that this Python knows. A verdict must not vary so.
+        written = Decimal(str(value).encode("ascii", "replace").decode())
         if abs(written) <= MOST_POINTS and written == round(written, 4):
             return Fraction(round(written, 4))
     except (InvalidOperation, ArithmeticError):
