@@ -1,6 +1,8 @@
 """Fills in a sound record's verdict: what was checked, and what could not be."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from turnlog.domain.chain import Entry, Event
@@ -48,7 +50,7 @@ def report_match(verdict: Verdict, match: Match, entries: Sequence[Entry]) -> No
         made = counted(len(draws) - proved, "draw")
         text = f"The seed in use, which is not revealed until the match ends. It has given {made} so far."
         verdict.unchecked.append(Caveat("seed", text))
-    verdict.unchecked += [*_entropy(match, entries), *_restores(entries), _SENDERS]
+    verdict.unchecked += [*_entropy(match, entries, draws), *_restores(entries), _SENDERS]
     verdict.unchecked += [*_arbiters(entries), *_times(entries)]
     later = "A later ruling can still change the result." if match.ended else "The match was not over."
     verdict.unchecked.append(Caveat("later", f"Anything after version {match.version}. {later}"))
@@ -86,21 +88,30 @@ def _seats(seats: Iterable[int]) -> str:
     return f"Seats {', '.join(others)} and {last}" if others else f"Seat {last}"
 
 
-def _entropy(match: Match, entries: Sequence[Entry]) -> Iterator[Caveat]:
+def _entropy(match: Match, entries: Sequence[Entry], draws: Sequence[Draw]) -> Iterator[Caveat]:
     joined = list(engine_events(entries, ev.SeatTaken))
     if silent := sorted(event.seat for _, event in joined if not event.entropy_hash):
         risk = "the host alone chose the dice" if len(silent) == len(joined) else "had no say in the dice"
         yield Caveat("entropy", f"{_seats(silent)} gave no entropy, and so {risk}.")
-    renewals = [version for version, _ in engine_events(entries, ev.SeedCommitted)]
-    added = list(engine_events(entries, ev.EntropyAdded))
-    for version, until in zip(renewals, [*renewals[1:], match.version + 1], strict=False):
-        fresh = {event.seat for at, event in added if version < at < until}
+    seeds = [1, *(version for version, _ in engine_events(entries, ev.SeedCommitted))]
+    given = [(at, event.seat) for at, event in joined if event.entropy_hash]
+    given += [(at, event.seat) for at, event in engine_events(entries, ev.EntropyAdded)]
+    drawn = [draw.version for draw in draws]
+    for version, until in pairwise([*seeds, match.version + 1]):
+        fresh = {seat: at for at, seat in given if version < at < until}
         if stale := sorted(event.seat for at, event in joined if at < version and event.seat not in fresh):
             yield Caveat(
                 "entropy",
                 f"{_seats(stale)} added no fresh entropy to the new seed of version {version}, "
                 "which the host drew knowing the old.",
             )
+        for seat, at in sorted(fresh.items()):
+            if missed := bisect_left(drawn, at) - bisect_left(drawn, version):
+                yield Caveat(
+                    "entropy",
+                    f"Seat {seat} gave entropy to the seed of version {version} only in version {at}, "
+                    f"and so had no say in its first {counted(missed, 'draw')}.",
+                )
     yield Caveat(
         "entropy",
         "Whether the host foresaw or leaked the dice, or steered them through whoever gave entropy last.",
