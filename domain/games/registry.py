@@ -70,8 +70,3 @@ def read_action(game: AnyGame, given: Any) -> Action:
     except msgspec.ValidationError as error:
         raise Malformed(f"That is not a well-formed `{given['type']}`: {error}.") from None
     return action
-
-
-def read_option_file(game_id: str, name: str, data: bytes) -> Any:
-    """By the game's id, so that another process can be asked to do it."""
-    return find_game(game_id).read_option_file(name, data)

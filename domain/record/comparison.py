@@ -31,7 +31,7 @@ def errors_as_bad_event(entry: Entry) -> Iterator[None]:
     version, cause = entry.envelope.version, cause_of(entry)
     try:
         yield
-    except (BadEvent, Uncheckable):
+    except (BadEvent, Uncheckable, MemoryError):
         raise
     except (UnknownGame, UnknownVersion) as error:
         raise Uncheckable(printable(error.detail[:MAX_DETAIL])) from None

@@ -13,6 +13,8 @@ from turnlog.domain.games.shape_up.board_check import MAX_BYTES
 from turnlog.domain.games.shape_up.board_file import default_board, default_board_toml, read_board
 from turnlog.domain.games.shape_up.reachability import check_reachable
 from turnlog.domain.text import counted
+from turnlog.services.cli.sources import read_file
+from turnlog.services.runtime.caps import BOARD, capped
 
 app = App(name="board", help="Check and print boards for Shape Up.")
 
@@ -54,14 +56,7 @@ def show(file: File | None = None, /, *, toml: Annotated[bool, Parameter(negativ
 
 def load_board(file: Path) -> Board:
     """Only as much is read as the limit needs, so a huge file is refused at once."""
-    try:
-        if str(file) == "-":
-            return read_board(sys.stdin.buffer.read(MAX_BYTES + 1))
-        with file.open("rb") as stream:
-            return read_board(stream.read(MAX_BYTES + 1))
-    except OSError as error:
-        print(f"turnlog: Cannot read {file}: {error.strerror}.", file=sys.stderr)
-        sys.exit(2)
+    return capped(BOARD, read_board, read_file(str(file), MAX_BYTES))
 
 
 def _write(text: str) -> None:

@@ -10,16 +10,15 @@ from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
 from turnlog.domain.record.reading import Record
 from turnlog.domain.record.verdict import Verdict
-from turnlog.domain.record.verify import Evidence
+from turnlog.domain.record.verify import Evidence, cannot_check, verify
 from turnlog.domain.refusals import Unavailable
 from turnlog.infra.postgres.keys import Keys
 from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
 from turnlog.services.queries.visibility import Viewpoint
-from turnlog.services.records.time_limit import verify_within
+from turnlog.services.runtime.caps import UPLOADED_RECORD, OverCap, capped
 from turnlog.services.runtime.process_pool import ProcessPool
 
 MAX_BYTES = 8 * 1024 * 1024
-MAX_SECONDS = 15
 MAX_WAITING = 8
 MAX_REPLAY_BYTES = 32 * 1024 * 1024
 
@@ -58,8 +57,16 @@ class RecordChecker:
 
 
 def report_on(data: bytes, pinned: Sequence[str], own_keys: Sequence[str]) -> bytes:
+    try:
+        return capped(UPLOADED_RECORD, _report, data, pinned, own_keys)
+    except OverCap as over:
+        verdict = cannot_check(f"{over.detail} `turnlog verify` allows more.")
+        return encode(Report(verdict=verdict, signed_here=False))
+
+
+def _report(data: bytes, pinned: Sequence[str], own_keys: Sequence[str]) -> bytes:
     states: list[Match] = []
-    verdict, record = verify_within(MAX_SECONDS, data, Evidence(keys=pinned), states.append)
+    verdict, record = verify(data, Evidence(keys=pinned), states.append)
     report = Report(verdict=verdict, signed_here=verdict.key in own_keys)
     if states and verdict.outcome != "uncheckable":
         try:

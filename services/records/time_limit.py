@@ -1,36 +1,18 @@
-"""Verifying within a time limit. A small file can ask the rules for much work, such as a huge seating."""
+"""Verifying at the command line, under caps. A small record can ask the rules for a huge seating."""
 
-import signal
-from collections.abc import Callable
-
-from turnlog.domain.match.state import Match
 from turnlog.domain.record.reading import Record
 from turnlog.domain.record.verify import Evidence, Verification, cannot_check, verify
+from turnlog.services.runtime.caps import Caps, OutOfTime, OverCap, capped
+
+BASE_MEBIBYTES = 1024
+MEMORY_PER_BYTE = 16
+"""A record is held as bytes, as entries, and again on its way out of the process that read it."""
 
 
-class _OutOfTime(BaseException):
-    """Not an `Exception`, which the verifier would take for a fault in the record."""
-
-
-def verify_within(
-    seconds: float, data: bytes, known: Evidence, watch: Callable[[Match], None] | None = None
-) -> Verification:
-    """For a process's main thread. The limit is on processor time, so a busy machine changes no verdict."""
-    if not hasattr(signal, "setitimer"):  # Windows
-        return verify(data, known, watch)
-
-    def stop(*_: object) -> None:
-        raise _OutOfTime
-
-    earlier = signal.signal(signal.SIGPROF, stop)
+def verify_within(seconds: float, data: bytes, known: Evidence) -> Verification:
+    caps = Caps(seconds, BASE_MEBIBYTES + (MEMORY_PER_BYTE * len(data) >> 20))
     try:
-        try:
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-            return verify(data, known, watch)
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-    except _OutOfTime:
-        why = f"It takes longer than the limit of {seconds:g} s. `turnlog verify --max-seconds` allows more."
-        return Verification(cannot_check(why), Record())
-    finally:
-        signal.signal(signal.SIGPROF, earlier)
+        return capped(caps, verify, data, known)
+    except OverCap as over:
+        advice = " `--max-seconds` allows more." if isinstance(over, OutOfTime) else ""
+        return Verification(cannot_check(over.detail + advice), Record())

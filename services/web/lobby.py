@@ -4,9 +4,10 @@ from typing import Any
 
 from litestar import Response, get, post
 
-from turnlog.domain.games.registry import games, read_option_file
+from turnlog.domain.games.registry import games
 from turnlog.domain.refusals import Malformed
 from turnlog.services.http.requests import HttpRequest
+from turnlog.services.runtime.caps import read_option_file
 from turnlog.services.runtime.limits import HEAVY
 from turnlog.services.web.games import presentation
 from turnlog.services.web.rendering import Page, page, render

@@ -13,18 +13,25 @@ from turnlog.domain.games.shape_up.board import Board
 from turnlog.domain.games.shape_up.board_check import MAX_BYTES, Repeated, check_board, quoted
 from turnlog.domain.refusals import Malformed, TooLarge
 
+_TOO_DEEP = "The file is nested far deeper than a board is."
+# TOML's parser takes memory by the square of the number of parts in a key such as a.b.c.
+_DEEP_KEY = re.compile(
+    r"""(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+\.){50}""",
+    re.MULTILINE,
+)
+
 
 def read_board(data: bytes) -> Board:
     """The checked board in a file. Raises `Malformed`, naming the line, space or card, or `TooLarge`."""
     if len(data) > MAX_BYTES:
         raise TooLarge(f"A board file may have {MAX_BYTES} bytes at most.")
-    text = re.sub(r"\r*\n|\r", "\n", _decoded(data)).lstrip("\ufeff").rstrip("\x1a\x00")
+    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", _decoded(data)).lstrip("\ufeff").rstrip("\x1a\x00")
     if not text.strip():
         raise Malformed("The file is empty. `turnlog board show` prints a board to start from.")
     try:
         return check_board(_parsed(text))
     except RecursionError:
-        raise Malformed("The file is nested far deeper than a board is.") from None
+        raise Malformed(_TOO_DEEP) from None
 
 
 def default_board_toml() -> str:
@@ -54,6 +61,8 @@ def _parsed(text: str) -> Any:
     # No TOML document opens with a brace, so the content tells the format and the file's name need not.
     # A comment or code fence above the brace is a fault, but one to report as JSON's.
     is_json = re.match(r"\s*(?:(?://|/\*|```)[^\n]*\n\s*)*(\{|\[\s*[{\]])", text)
+    if not is_json and _DEEP_KEY.search(text):
+        raise Malformed(_TOO_DEEP)
     try:
         if is_json:
             return json.loads(text, object_pairs_hook=_object, parse_float=_number)

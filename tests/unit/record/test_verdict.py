@@ -13,6 +13,7 @@ from turnlog.domain.chain import one_line
 from turnlog.domain.games import registry
 from turnlog.domain.games.bump_it_up.actions import Rotate
 from turnlog.domain.games.bump_it_up.game import BumpItUp
+from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.events import ENGINE_EVENTS
 from turnlog.domain.match.evolve import replay
@@ -135,6 +136,19 @@ def test_a_seat_that_joined_after_a_new_seed_gave_fresh_entropy():
     assert "Seat 0 added no fresh entropy" in caveats(verify(host.record()).verdict, "entropy")
 
 
+@pytest.mark.parametrize("moves", [0, 6])
+def test_entropy_that_comes_after_draws_of_a_new_seed_is_said_to_have_missed_them(moves):
+    host = Host().play(2)
+    host.send(SERVER, cmd.Reseed(host.new_seed()))
+    before = host.match.counter
+    missed = host.play(moves).match.counter - before
+    for player in host.match.players:
+        host.send(player, cmd.AddEntropy(chance.entropy_hash(f"fresh {player}")))
+    said = caveats(verify(host.play(4).record()).verdict, "entropy")
+    assert bool(missed) == bool(moves)
+    assert said.count(f"no say in its first {missed} draw") == (host.match.terms.seats if moves else 0)
+
+
 def test_it_says_for_which_versions_your_entropy_counted():
     checked = verify(eventful().record(), Evidence(entropy=["entropy 0", "entropy 1"])).verdict.checked
     assert checked[-2] == "Your entropy is seat 0's, and counts from version 2 on."
@@ -160,13 +174,16 @@ def test_erased_names_and_reasons_leave_a_record_sound_and_tellable():
     assert "(The reason was erased.)" in told
 
 
-def test_work_past_the_time_limit_is_given_up_and_blames_nobody():
-    record = Host().record()
-    verdict = verify_within(
-        0.05, record, Evidence(), watch=lambda _: any(False for _ in range(10**9))
-    ).verdict
+@pytest.mark.parametrize(
+    ("work", "cause"), [(lambda: sum(range(10**11)), "0.5 s"), (lambda: bytes(2 << 30), "memory")]
+)
+def test_work_past_a_cap_is_given_up_and_blames_nobody(monkeypatch, work, cause):
+    record = Host("bump-it-up", 2).play(2).record()
+    assert verify_within(60, record, Evidence()) == verify(record)
+    monkeypatch.setattr(type(find_game("bump-it-up")), "decide", lambda *_: work())
+    verdict = verify_within(0.5, record, Evidence()).verdict
     assert (verdict.outcome, verdict.fault) == ("uncheckable", None)
-    assert verify_within(60, record, Evidence()).verdict.outcome == "sound"
+    assert cause in verdict.summary
 
 
 class Corrected(BumpItUp):

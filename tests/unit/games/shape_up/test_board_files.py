@@ -37,6 +37,18 @@ def test_a_file_reads_the_same_however_it_was_saved(text, saved):
     assert read_board(SAVED[saved](text)) == read_board(text.encode())
 
 
+@pytest.mark.parametrize("shape", ["{}=1", "[{}]", "x = {{ {} = 1 }}"])
+@pytest.mark.parametrize("part", ["a.", '"a" . ', "'.'."])
+def test_a_key_of_thousands_of_parts_is_refused_before_it_is_parsed(shape, part):
+    with pytest.raises(Malformed, match="nested far deeper"):
+        read_board(shape.format(part * 8000 + "a").encode())
+
+
+def test_faults_are_not_looked_for_without_end():
+    with pytest.raises(Malformed, match="And at least 90 more"):
+        check_board({f"field {number}": 1 for number in range(20_000)})
+
+
 def test_the_default_board_has_everything_that_the_rules_mention():
     default = default_board()
     assert 70 <= len(default.spaces) <= 90
