@@ -5,6 +5,8 @@ The digest is a folder and not a query, so that one module's relative import of 
 
 import gzip
 import hashlib
+import posixpath
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +27,8 @@ _MEDIA_TYPES = {
     ".png": "image/png",
     ".webp": "image/webp",
 }
+KIT_NAME, KIT = "turnlog/board", "js/boards/kit.js"
+_STATIC_IMPORT = re.compile(rb'^(?:import|export)\s(?:[^;"]*?\sfrom\s)?"([^"]+)";', re.MULTILINE)
 
 
 class _Assets(NamedTuple):
@@ -53,6 +57,18 @@ def _compressed(name: str) -> bytes:
 def asset(name: str) -> str:
     """The address of a file under `static/`, or in a game's `web/` as `games/ID/NAME`."""
     return f"/static/{_assets().digest}/{name}"
+
+
+@cache
+def imports_of(name: str) -> tuple[str, ...]:
+    """Every module that must load before this one can run."""
+    files, found = _assets().files, [name]
+    for module in found:
+        for target in map(bytes.decode, _STATIC_IMPORT.findall(files[module])):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), target))
+            if (path := KIT if target == KIT_NAME else path) in files and path not in found:
+                found.append(path)
+    return tuple(found[1:])
 
 
 def has_asset(name: str) -> bool:

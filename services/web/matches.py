@@ -1,5 +1,6 @@
 """A match's pages: playing or watching it, its replay, and its overlay for a stream."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,7 +9,9 @@ from litestar.datastructures import Cookie
 from litestar.response import Redirect
 
 from turnlog.services.http.matches import Invite
+from turnlog.services.http.paging import VersionParameter
 from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.matches import MatchPage
 from turnlog.services.records.checker import MAX_BYTES
 from turnlog.services.web.rendering import Page, page, render
 
@@ -17,7 +20,11 @@ _INVITE_SECONDS = 30 * 24 * 3600
 
 
 async def _match_page(
-    request: HttpRequest, template: str, match_id: str, invite: str | None
+    request: HttpRequest,
+    template: str,
+    match_id: str,
+    invite: str | None,
+    more: Callable[[MatchPage], Awaitable[dict[str, Any]]] | None = None,
 ) -> Response[Any]:
     viewer = await request.viewer()
     shown = await request.queries.matches.page(match_id, viewer, invite or request.cookies.get(_INVITE))
@@ -30,7 +37,7 @@ async def _match_page(
         "now": shown.now,
         "delayMs": shown.delay.ms,
         "reservedSeat": shown.reserved_seat,
-    }
+    } | (await more(shown) if more else {})
     context = {
         "match": shown.match,
         "game": shown.game,
@@ -61,8 +68,19 @@ async def match_page(request: HttpRequest, match_id: str, invite: Invite = None)
 
 
 @get("/matches/{match_id:str}/replay")
-async def replay_page(request: HttpRequest, match_id: str, invite: Invite = None) -> Response[Any]:
-    return await _match_page(request, "replay.html", match_id, invite)
+async def replay_page(
+    request: HttpRequest,
+    match_id: str,
+    invite: Invite = None,
+    at: VersionParameter = None,
+    move: VersionParameter = None,
+) -> Response[Any]:
+    async def linked_move(shown: MatchPage) -> dict[str, Any]:
+        viewer, queries = await request.viewer(), request.queries.matches
+        start = await queries.replay_start(match_id, viewer, shown.match.invite, at or 0, move)
+        return start._asdict()
+
+    return await _match_page(request, "replay.html", match_id, invite, linked_move)
 
 
 @get("/matches/{match_id:str}/overlay")

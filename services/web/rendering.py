@@ -16,7 +16,7 @@ from turnlog.domain.text import ordinal
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.requests import COOKIE, HttpRequest, csrf_token
 from turnlog.services.runtime.players import Player
-from turnlog.services.web.assets import asset
+from turnlog.services.web.assets import KIT, KIT_NAME, asset, imports_of
 from turnlog.services.web.games import boards, default_options, presentation
 from turnlog.services.web.qr import public_address, qr_code
 
@@ -43,7 +43,7 @@ def _json_block(value: Any) -> Markup:
 @cache
 def _import_map() -> Markup:
     """Lets a board in any package import the site's modules by one name."""
-    return _json_block({"imports": {"turnlog/board": asset("js/boards/kit.js")}})
+    return _json_block({"imports": {KIT_NAME: asset(KIT)}})
 
 
 @cache
@@ -61,7 +61,10 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.globals.update(
-    asset=asset, games=games, game_names=lambda: {game.id: game.name for game in games()}
+    asset=asset,
+    imports_of=imports_of,
+    games=games,
+    game_names=lambda: {game.id: game.name for game in games()},
 )
 TEMPLATES.globals.update(
     boards=boards, default_options=default_options, presentation=presentation, import_map=_import_map

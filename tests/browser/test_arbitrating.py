@@ -1,10 +1,14 @@
 """An arbiter at the queue and the dossier."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.api import admin, new_player, play, start_match
 from tests.support.hall import Hall
-from tests.support.visitors import sign_in
+from tests.support.match_page import visit
+from tests.support.visitors import PHONE, sideways_overflow, sign_in
+from tests.support.waiting import eventually
 
 
 def rule(page, label, confirm=None, **fields):
@@ -85,3 +89,45 @@ def test_every_other_ruling_is_made_with_its_reason(server, new_page):
     assert [event["data"] for event in events if event["type"] == "clock-extended"] == [
         {"seat": 1, "ms": 90_000}
     ]
+
+
+def test_a_player_who_timed_out_disputes_the_timeout_and_reads_its_dossier(server, new_page):
+    match, players = start_match(server, clock={"move_seconds": 0.3, "max_timeouts": 2})
+    late = players[match["to_act"][0]]
+    eventually(lambda: late.match(match)["status"] == "finished")
+    page = visit(new_page(**PHONE), late, match)
+    page.get_by_role("button", name="Call the arbiter").click()
+    expect(page.get_by_role("radio").first).to_be_checked()
+    expect(page.get_by_role("radio").first).to_have_accessible_name(re.compile("Move 1 .* runs out of time"))
+    page.get_by_label("What went wrong?").fill("The wifi fell.")
+    page.get_by_role("button", name="Call", exact=True).click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+
+    visit(page, late, match, "/dossier")
+    expect(page.locator(".dispute")).to_contain_text(f"{late.name} disputes move 1")
+    expect(page.locator("#rulings")).to_have_count(0)
+    assert not re.search(r"version|[{}`]|\b[mpd]_\w{8}", page.locator("main").inner_text(), re.IGNORECASE)
+    assert sideways_overflow(page) <= 0
+
+    other = visit(new_page(), players[1 - match["to_act"][0]], match, "/dossier?at=1")
+    other.get_by_role("button", name="Call the arbiter about the match as a whole").click()
+    other.get_by_label("What went wrong?").fill("Somebody is talking.")
+    other.get_by_role("button", name="Call", exact=True).click()
+    expect(page.get_by_text("disputes the match as a whole")).to_be_visible()
+
+
+def test_the_admin_finds_a_match_and_one_rewind_settles_both_disputes(server, new_page):
+    match, players = start_match(server)
+    match = play(match, players, 2)
+    for player in players:
+        player.post(f"/v1/matches/{match['id']}/disputes", {"version": match["version"], "reason": "No."})
+    play(players[0].match(match), players, 9)
+    page = sign_in(new_page(), admin(server))
+    page.goto(f"{server.url}/admin?player={players[0].id}")
+    expect(page.locator("#matches a")).to_have_attribute("href", f"/matches/{match['id']}/arbitrate")
+    page.get_by_label("Player or match").fill(f"{server.url}/matches/{match['id']}/replay?move=7")
+    page.get_by_role("button", name="Find").click()
+    expect(page.locator("#voids")).to_contain_text("This voids 10 moves: move 2, and the 9 played since.")
+    rule(page, "Rewind to before it", "Rewind")
+    expect(page.locator(".dispute .badge")).to_have_text(["Settled", "Settled"])
+    expect(page.get_by_role("button", name="Rewind to before it")).to_have_count(0)

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { captionEvent, groupIntoMoves, isVoidedBy, notices } from "../../services/web/static/js/match/events.js";
+import { captionEvent, isVoidedBy, notices } from "../../services/web/static/js/match/events.js";
 import { aMatch, anEvent } from "./builders.js";
 
 test("a caption says what happened, not whose turn it is, unless nothing else did", () => {
@@ -23,30 +23,6 @@ test("a rewind voids later play, but no dispute, ruling, seed or other rewind", 
   const voidedBy = (later) => events.filter((event) => isVoidedBy(event, later)).map(({ version }) => version);
   assert.deepEqual(voidedBy(anEvent(8, "match-rewound", { data: { to_version: 1 } })), [2, 7]);
   assert.deepEqual(voidedBy(anEvent(8, "die-moved", { data: { to_version: 1 } })), []);
-});
-
-test("a replay has one move for all that came before play, and then one for each command", () => {
-  const [waiting, started] = [aMatch({ start_version: 0 }), aMatch({ start_version: 3 })];
-  const moves = groupIntoMoves([
-    anEvent(1, "match-created", { match: waiting }),
-    anEvent(2, "seat-taken"),
-    anEvent(3, "match-started", { match: started }),
-    anEvent(4, "die-moved", { voided: true }),
-    anEvent(5, "turn-started", { match: started, voided: true }),
-    anEvent(6, "match-rewound", { match: started }),
-  ]);
-  assert.deepEqual(
-    moves.map(({ events }) => events.map(({ version }) => version)),
-    [[1, 2, 3], [4, 5], [6]],
-  );
-  assert.deepEqual(
-    moves.map(({ voided }) => voided),
-    [false, true, false],
-  );
-  assert.deepEqual(
-    moves.map(({ recent }) => recent.length),
-    [3, 5, 6],
-  );
 });
 
 test("a ruling is announced, with its reason and its rewind, until somebody moves", () => {

@@ -3,7 +3,9 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.api import admin, new_player, play, start_match, stranger
+from tests.support.hall import Hall
 from tests.support.match_page import QUICK, expect_version, visit
+from tests.support.waiting import eventually
 
 
 def test_the_front_page_shows_boards_that_move_and_the_bots_until_a_person_is_rated(start_server, new_page):
@@ -53,18 +55,18 @@ def test_a_replay_steps_links_plays_itself_and_strikes_out_what_was_rewound(serv
     page = visit(new_page(), stranger(server), match, f"/replay?at={kept['version']}")
     counter = page.locator("#counter")
 
-    expect(counter).to_have_text("Move 2 of 10")
+    expect(counter).to_have_text("Move 2 of 9")
     expect(page.locator("#board .dice > *")).to_have_count(len(kept["position"]["dice"]))
     expect(page.locator("#race polyline")).to_have_count(2)
     page.keyboard.press("ArrowRight")
-    expect(counter).to_have_text("Move 3 of 10, which was rewound")
+    expect(counter).to_have_text("Move 3 of 9, which was rewound")
     expect(page.locator("#log [aria-current] del")).to_be_visible()
-    expect(page).to_have_url(re.compile(f"at={kept['version'] + 1}$"))
+    expect(page).to_have_url(re.compile("move=3$"))
     page.keyboard.press("Home")
-    expect(counter).to_have_text("Move 0 of 10")
-    page.get_by_role("slider").fill("8")
+    expect(counter).to_have_text("Before the first of 9 moves")
+    page.get_by_role("slider").fill("7")
     page.get_by_role("button", name="Autoplay").click()
-    expect(counter).to_have_text("Move 10 of 10")
+    expect(counter).to_have_text("Move 9 of 9")
     expect(page.locator("#players .place")).to_have_count(2)
 
 
@@ -89,3 +91,50 @@ def test_a_downloaded_record_is_checked_and_replayed_and_a_changed_one_is_caught
     expect(page.locator(".holdings")).to_contain_text([f"Space {space}" for space in ended["progress"]])
     hand_in(record.replace(b'"round":1', b'"round":2', 1))
     expect(page.locator("#verdict h2")).to_have_text("This record is not sound")
+
+
+def test_a_replay_shows_its_linked_move_before_the_rest_has_come(server, new_page):
+    match, players = start_match(server)
+    linked = play(match, players, 5)
+    play(linked, players, 10)
+    page, held = new_page(), []
+    page.route("**/v1/matches/*/replay?*", lambda route: held.append(route), times=1)
+    visit(page, stranger(server), match, "/replay?move=5")
+    expect(page.locator("#board .dice > *")).to_have_count(len(linked["position"]["dice"]))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#caption")).to_have_text("Loading this move…")
+    page.get_by_role("button", name="Link to this move").click()
+    expect(page.locator("dialog input")).to_have_value(re.compile(r"/replay\?move=6$"))
+    held.pop().continue_()
+    expect(page.locator("#log [aria-current] .number")).to_have_text("6")
+    expect(page.locator("#race polyline")).to_have_count(2)
+
+
+def test_tiles_replays_and_badges_follow_a_match_that_is_reopened_and_unrated(server, new_page):
+    hall = Hall(server, 2, play="online")
+    hall.claim()
+    match, players = hall.sit(hall.publish(1)["tables"][0])
+    match = play(match, players, 2)
+    wall, replay = new_page(), visit(new_page(), stranger(server), match, "/replay")
+    wall.goto(f"{server.url}/watch")
+    badge = wall.locator(f".tile[href$={match['id']}] .badge")
+    expect(badge).to_have_text("Live")
+    expect(replay.locator("#rated")).to_have_text("Rated")
+    players[0].resign(match)
+    expect(badge).to_have_text("Finished")
+    hall.director.rule(match, "rewind", to_version=match["version"])
+    expect(badge).to_have_text("Live")
+    expect(replay.locator("#rated")).to_have_text("Unrated")
+    expect(replay.locator("#log li:has(del) .number")).to_have_text(["3"])
+
+
+def test_the_opponent_of_a_struck_player_is_not_called_struck(server, new_page):
+    match, players = start_match(server)
+    players[0].resign(play(match, players, 6))
+    admin(server).put(f"/v1/players/{players[0].id}/strike", {"reason": "An engine."})
+    path = f"/v1/players/{players[1].id}/matches"
+    eventually(lambda: any("struck" in each["marks"] for each in players[1].get(path)["matches"]))
+    page = new_page()
+    for player, mark in zip(players, ("Not rated: struck", "Not rated: opponent struck"), strict=True):
+        page.goto(f"{server.url}/players/{player.id}")
+        expect(page.locator("#history")).to_contain_text(mark)

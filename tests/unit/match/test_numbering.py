@@ -30,7 +30,10 @@ def test_actions_timeouts_and_resignations_are_numbered_and_a_rewind_reuses_no_n
 
     match, numbering = host.match, host.match.numbering
     assert [numbering.move_of(version) for version in range(1, match.version + 1)] == expected
-    assert numbering.count == 4
+    assert (numbering.count, numbering.standing_after(0, match.voided)) == (4, 3)
+    outline = numbering.outline(match.version)
+    assert [letter != "." for letter in outline] == [bool(each.envelope.cause) for each in host.entries]
+    assert [at for at, letter in enumerate(outline, 1) if letter == "m"] == [ends[n][0] for n in (1, 2, 3, 4)]
     for move in range(1, 5):
         first = numbering.start_of(move)
         assert (first, numbering.command_end(first, match.version)) == ends[move]

@@ -96,6 +96,12 @@ export function showLiveMatches(wall, most, others = () => {}) {
   const shown = new Map();
   const empty = h("p", { class: "empty" }, "Nobody is playing just now. Start a match, and it shows here.");
 
+  /** @param {[string, { tile: Tile, ended?: number }]} pair */
+  async function follow([id, entry]) {
+    const { status } = await refreshTile(entry.tile, id);
+    entry.ended = ["finished", "void"].includes(status) ? (entry.ended ?? Date.now()) : undefined;
+  }
+
   async function refill() {
     const running = await listMatches("running,paused", 50);
     for (const { id } of running.filter((match) => !shown.has(match.id))) {
@@ -113,15 +119,7 @@ export function showLiveMatches(wall, most, others = () => {}) {
   }
 
   poll(refill, 3000);
-  poll(
-    () =>
-      Promise.all(
-        [...shown]
-          .filter(([, { ended }]) => !ended)
-          .map(async ([id, entry]) => {
-            if (["finished", "void"].includes((await refreshTile(entry.tile, id)).status)) entry.ended = Date.now();
-          }),
-      ),
-    1000,
-  );
+  poll(() => Promise.all([...shown].filter(([, { ended }]) => !ended).map(follow)), 1000);
+  // A ruling can reopen a match, or change its result.
+  poll(() => Promise.all([...shown].filter(([, { ended }]) => ended).map(follow)), 3000);
 }

@@ -4,7 +4,6 @@ import { seatName } from "../words.js";
 const NOT_PLAY = /^(match|seat|seed|clock|dispute|ruling)-/;
 const SURVIVES_A_REWIND = /^(dispute-|ruling-|seed-|match-rewound)/;
 const NOT_FOR_A_CAPTION = /^(turn-(started|ended)|shop-opened|question-asked|seed-)/;
-const RECENT_EVENTS = 60;
 
 /**
  * Whether it is one of the game's own events.
@@ -26,32 +25,16 @@ export const isVoidedBy = (earlier, later) =>
   !SURVIVES_A_REWIND.test(earlier.type);
 
 /**
- * Groups events by command, each with the match that it left. Everything up to the start of play is one move.
- * @param {MatchEvent[]} events
- */
-export function groupIntoMoves(events) {
-  const start = events.findLast((event) => event.match)?.match?.start_version ?? 0;
-  const moves = [];
-  let from = 0;
-  for (const [index, { match, version }] of events.entries()) {
-    if (!match || version < start) continue;
-    const to = index + 1;
-    const own = events.slice(from, to);
-    const recent = events.slice(Math.max(0, to - RECENT_EVENTS), to);
-    moves.push({ match, events: own, recent, voided: own.some((event) => event.voided) });
-    from = to;
-  }
-  return moves;
-}
-
-/**
  * Sentences for open disputes, a voiding, and the last ruling until somebody has moved since.
  * @param {Match} match
  * @param {MatchEvent[]} events
  */
 export function notices(match, events) {
   const meanwhile = match.status === "running" ? " Play goes on meanwhile." : "";
-  const sentences = match.disputes.map(({ seat }) => `${seatName(match, seat)} has called the arbiter.${meanwhile}`);
+  const sentences = match.disputes.map(
+    ({ seat, move }) =>
+      `${seatName(match, seat)} has called the arbiter${move ? ` about move ${move}` : ""}.${meanwhile}`,
+  );
   const ruling = events.findLast((event) => event.type === "ruling-made");
   const since = ruling ? events.filter((event) => event.version > ruling.version) : [];
   if (ruling && !since.some((event) => event.command?.action)) {

@@ -5,74 +5,113 @@ import { lineChart } from "../chart.js";
 import { $, fill, h, targetOf } from "../dom.js";
 import { required } from "../required.js";
 import { sleep } from "../sleep.js";
-import { seatName } from "../words.js";
-import { captionEvent, groupIntoMoves, isPlay } from "./events.js";
+import { count, seatName } from "../words.js";
+import { captionEvent, isPlay } from "./events.js";
 import { sentence } from "./log.js";
 import { drawPlayers } from "./players.js";
 
+/** @typedef {import("./timeline.js").Step} Step */
+
 /**
- * Fills the elements of replayer.html, starting at the move that holds version `at`. `onMove` gets each version shown.
- * @param {MatchEvent[]} events
+ * Fills the elements of replayer.html, at the step that holds version `at`, whose events must be there.
+ * Call the result's `update` whenever the timeline has gained events.
+ * @param {ReturnType<typeof import("./timeline.js").createTimeline>} timeline
  * @param {Fields | undefined} options
- * @param {{ at?: number, links: boolean, onMove?: (version: number) => void, signal?: AbortSignal }} settings
+ * @param {{ at?: number, links: boolean, onStep?: (step: Step) => void, signal?: AbortSignal }} settings
  */
-export async function replay(events, options, { at = 0, links, onMove, signal }) {
-  const moves = groupIntoMoves(events);
-  const last = moves.length - 1;
-  const end = moves[last].match;
-  const board = await mountBoard($("#board"), end, { options });
-  const marks = end.progress.map((_, seat) => board.mark(seat));
-  const slider = Object.assign($("input#slider"), { max: String(last) });
-  const items = moves.map((move, index) =>
-    h(
-      "li",
-      { onclick: () => jump(index) },
-      h("span", { class: "number" }, index),
-      h(
-        "div",
-        {},
-        move.events.map((event) => h("p", {}, sentence(event))),
-      ),
-    ),
-  );
-  let current = -1;
-  /**
-   * The move that is being animated.
-   * @type {number | null}
-   */
-  let stepping = null;
+export async function replay(timeline, options, { at = 0, links, onStep, signal }) {
+  let current = timeline.steps.findIndex((step) => step.last >= at);
+  const board = await mountBoard($("#board"), required(timeline.contents(current), "a position").match, { options });
+  const [slider, logBox] = [$("input#slider"), required($("#log").parentElement, "the log's scrolling box")];
+  /** @type {Map<string, HTMLElement>} */
+  const items = new Map();
+  /** @type {HTMLElement | undefined} */
+  let currentItem;
+  /** Whether the board is still on its way to the current step: by an animation, or for want of its events. */
+  let state = /** @type {"shown" | "animating" | "loading"} */ ("loading");
   /** Counts steps and jumps, so that an animation can tell that a later one has replaced it. */
   let latestStep = 0;
   let autoplaying = false;
+  /** @type {(index: number) => void} */
+  let moveCursor = () => {};
+  const last = () => timeline.steps.length - 1;
 
-  const lines = marks.map((mark, seat) => ({
-    values: moves.map(({ match }) => match.progress[seat]),
-    colour: board.colour(seat),
-    mark: () => mark.cloneNode(true),
-  }));
-  const moveCursor = lineChart($("#race"), lines, {
-    label: `The race, move by move. At the end: ${end.progress.map((value, seat) => `${seatName(end, seat)} ${value}`).join(", ")}.`,
-    ends: ["Start", `Move ${last}`],
-    height: 120,
-    shaded: moves.flatMap((move, index) => (move.voided ? [index] : [])),
-    onPick: jump,
-  });
+  /** @param {number} index */
+  function logItem(index) {
+    const [step, contents] = [timeline.steps[index], timeline.contents(index)];
+    if (!contents) return;
+    const key = `${index} ${step.last} ${contents.voided}`;
+    if (!items.has(key)) {
+      const number = h("span", { class: "number" }, step.isMove && step.move);
+      const sentences = contents.events.map((event) => h("p", {}, sentence(event)));
+      items.set(key, h("li", { onclick: () => jump(index) }, number, h("div", {}, sentences)));
+    }
+    return items.get(key);
+  }
+
+  function drawRace() {
+    const all = timeline.steps.flatMap((_, index) => timeline.contents(index) ?? []);
+    if (all.length <= last()) return;
+    const [end, box] = [all[last()].match, h("div")];
+    const lines = end.progress.map((_, seat) => ({
+      values: all.map(({ match }) => match.progress[seat]),
+      colour: board.colour(seat),
+      mark: () => board.mark(seat),
+    }));
+    fill($("#race"), box);
+    moveCursor = lineChart(box, lines, {
+      label: `The race, move by move. At the end: ${end.progress.map((value, seat) => `${seatName(end, seat)} ${value}`).join(", ")}.`,
+      ends: ["Start", `Move ${timeline.steps[last()].move}`],
+      height: 120,
+      shaded: all.flatMap(({ voided }, index) => (voided ? [index] : [])),
+      onPick: jump,
+    });
+  }
+
+  /** Says which step is the current one, everywhere but on the board. */
+  function mark() {
+    const [{ move, isMove }, moves] = [timeline.steps[current], timeline.steps[last()].move];
+    const other = move ? `After move ${move} of ${moves}` : `Before the first of ${count(moves, "move")}`;
+    const place = isMove ? `Move ${move} of ${moves}` : moves ? other : "No moves yet";
+    fill($("#counter"), place, timeline.contents(current)?.voided && ", which was rewound");
+    Object.assign(slider, { max: moves, value: move, ariaValueText: place });
+    currentItem?.removeAttribute("aria-current");
+    currentItem = logItem(current);
+    currentItem?.setAttribute("aria-current", "true");
+    moveCursor(current);
+  }
+
+  /** @param {number} index */
+  function select(index) {
+    current = Math.max(0, Math.min(last(), index));
+    mark();
+    if (currentItem) logBox.scrollTop = currentItem.offsetTop - 40;
+    onStep?.(timeline.steps[current]);
+  }
 
   /** @param {number} index */
   function show(index) {
-    items[current]?.removeAttribute("aria-current");
-    current = Math.max(0, Math.min(last, index));
-    const { match, events: own, recent, voided } = moves[current];
-    const item = items[current];
-    board.show(match, { events: recent });
-    drawPlayers($("#players"), match, board, { clocks: false, links });
-    fill($("#caption"), sentence(captionEvent(own)));
-    fill($("#counter"), `Move ${current} of ${last}${voided ? ", which was rewound" : ""}`);
-    Object.assign(slider, { value: current, ariaValueText: `Move ${current} of ${last}` });
-    item.setAttribute("aria-current", "true");
-    required($("#log").parentElement, "the log's scrolling box").scrollTop = item.offsetTop - 40;
-    moveCursor(current);
-    onMove?.(match.version);
+    select(index);
+    const contents = timeline.contents(current);
+    state = contents ? "shown" : "loading";
+    $("#board").classList.toggle("loading", !contents);
+    fill($("#caption"), contents ? sentence(captionEvent(contents.events)) : "Loading this move…");
+    if (!contents) return;
+    board.show(contents.match, { events: timeline.recent(current) });
+    drawPlayers($("#players"), contents.match, board, { clocks: false, links });
+  }
+
+  function update() {
+    current = Math.min(current, last());
+    const above = currentItem ? currentItem.offsetTop - logBox.scrollTop : 40;
+    fill(
+      $("#log"),
+      timeline.steps.map((_, index) => logItem(index)),
+    );
+    drawRace();
+    if (state === "loading") return show(current);
+    mark();
+    if (currentItem) logBox.scrollTop = currentItem.offsetTop - above;
   }
 
   /** @param {boolean} on */
@@ -85,32 +124,33 @@ export async function replay(events, options, { at = 0, links, onMove, signal })
   function jump(index) {
     latestStep++;
     setAutoplay(false);
-    stepping = null;
     show(index);
   }
 
-  /** Animates the next move. A call during the animation ends it, and starts the move after. */
+  /** Animates the next step. A call during the animation ends it, and starts the step after. */
   async function step() {
-    if (stepping !== null) show(stepping);
-    if (current === last) return jump(last);
+    if (state === "animating") show(current);
+    if (current === last()) return jump(current);
     const thisStep = ++latestStep;
-    stepping = current + 1;
-    for (const event of motionIsOff() ? [] : moves[stepping].events.filter(isPlay)) {
+    const events = state === "shown" && !motionIsOff() ? timeline.contents(current + 1)?.events : null;
+    select(current + 1);
+    state = "animating";
+    for (const event of events?.filter(isPlay) ?? []) {
       fill($("#caption"), sentence(event));
       await board.animate(event, 0.7);
       if (thisStep !== latestStep) return;
     }
-    show(stepping);
-    stepping = null;
-    if (current === last) setAutoplay(false);
+    show(current);
+    if (current === last()) setAutoplay(false);
     if (!autoplaying) return;
-    await sleep(motionIsOff() ? 700 : 300);
-    if (autoplaying && thisStep === latestStep && !signal?.aborted) step();
+    do await sleep(motionIsOff() ? 700 : 300);
+    while (thisStep === latestStep && !timeline.contents(current));
+    if (autoplaying && thisStep === latestStep) step();
   }
 
   function toggle() {
-    if (autoplaying) return jump(stepping ?? current);
-    if (current === last) show(0);
+    if (autoplaying) return jump(current);
+    if (current === last()) show(0);
     setAutoplay(true);
     step();
   }
@@ -123,12 +163,12 @@ export async function replay(events, options, { at = 0, links, onMove, signal })
       setAutoplay(false);
       step();
     },
-    last: () => jump(last),
+    last: () => jump(last()),
   };
   /** @type {Record<string, keyof typeof commands>} */
   const keys = { Home: "first", ArrowLeft: "back", " ": "autoplay", ArrowRight: "forward", End: "last" };
   for (const [name, command] of Object.entries(commands)) $(`#${name}`).addEventListener("click", command);
-  slider.addEventListener("input", () => jump(slider.valueAsNumber));
+  slider.addEventListener("input", () => jump(timeline.steps.findIndex(({ move }) => move === slider.valueAsNumber)));
   addEventListener(
     "keydown",
     (event) => {
@@ -141,7 +181,6 @@ export async function replay(events, options, { at = 0, links, onMove, signal })
   );
   signal?.addEventListener("abort", () => latestStep++);
 
-  fill($("#log"), items);
-  const asked = moves.findIndex(({ match }) => match.version >= at);
-  show(asked < 0 ? last : asked);
+  update();
+  return { update, current: () => current };
 }

@@ -1,46 +1,8 @@
 // A seated player's buttons to resign and to call the arbiter, and the notices about disputes and rulings.
-import { post } from "../api.js";
 import { fill, h } from "../dom.js";
-import { ask, button, toast } from "../ui.js";
-import { isPlay, notices } from "./events.js";
-
-/** @param {Match} match @param {MatchEvent[]} events */
-function callArbiter(match, events) {
-  const moves = events
-    .filter((event) => isPlay(event) && !event.voided && event.command?.action)
-    .slice(-25)
-    .reverse();
-  const choices = [...moves.map(({ version, text }) => [version, text]), [match.version, "Something else"]];
-  return ask(
-    "Call the arbiter",
-    [
-      h(
-        "label",
-        { class: "field" },
-        "About which move?",
-        h(
-          "select",
-          { name: "version" },
-          choices.map(([value, text]) => h("option", { value }, text)),
-        ),
-      ),
-      h(
-        "label",
-        { class: "field" },
-        "What went wrong?",
-        h("textarea", { name: "reason", rows: 3, required: true }),
-        h("small", {}, "Anyone who can see the match can read this."),
-      ),
-    ],
-    {
-      confirm: "Call",
-      async work({ version, reason }) {
-        await post(`/v1/matches/${match.id}/disputes`, { version: Number(version), reason });
-        toast("The arbiter has been called.");
-      },
-    },
-  );
-}
+import { ask, button } from "../ui.js";
+import { callArbiter } from "./call-arbiter.js";
+import { notices } from "./events.js";
 
 /**
  * Returns a function that updates the buttons for a match.
@@ -58,7 +20,7 @@ export function createSeatActions(row, seat, { events, resign }) {
       danger: true,
     })) && resign();
   const resigning = button("Resign", confirmResigning, { class: "small danger" });
-  const calling = button("Call the arbiter", () => callArbiter(match, events), { class: "small" });
+  const calling = button("Call the arbiter", () => callArbiter(match, events, seat), { class: "small" });
   fill(row, resigning, calling);
   return (now) => {
     match = now;

@@ -1,6 +1,7 @@
 import { post } from "../api.js";
 import { $, fill, h } from "../dom.js";
 import { replay } from "../match/replayer.js";
+import { createTimeline, outlineOf } from "../match/timeline.js";
 import { pageData } from "../page-data.js";
 import { Problem } from "../problem.js";
 import { onSubmit } from "../ui.js";
@@ -69,7 +70,10 @@ onSubmit($("form#hand-in"), async (_, form) => {
     timeoutMs: 180_000,
   });
   drawVerdict(report);
-  if (!report.events?.some((event) => event.match)) return;
+  const events = report.events?.slice(0, report.events.findLastIndex((event) => event.match) + 1) ?? [];
+  if (!events.length) return;
+  const timeline = createTimeline(outlineOf(events), events.at(-1)?.match?.start_version ?? 0);
+  timeline.add(events);
   fill($("#replay"), $("template#replayer").content.cloneNode(true));
-  await replay(report.events, report.terms?.options, { links: false, signal: replaying.signal });
+  await replay(timeline, report.terms?.options, { links: false, signal: replaying.signal });
 });

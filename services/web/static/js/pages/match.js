@@ -5,6 +5,7 @@ import { $, fill, find, h, targetOf } from "../dom.js";
 import { runClocks, showTime, viewerNow } from "../match/clocks.js";
 import { createEnding, isOver } from "../match/ending.js";
 import { captionEvent } from "../match/events.js";
+import { drawFacts } from "../match/facts.js";
 import { createLog, sentence } from "../match/log.js";
 import { createOutbox } from "../match/outbox.js";
 import { createPlayback } from "../match/playback.js";
@@ -50,6 +51,7 @@ const panels = [
   createSeating($("#seating"), seat),
   createEnding($("#ending"), shown, seat),
   createSeatActions($("#seat-actions"), seat, { events: log.events, resign: () => act({ type: "resign" }) }),
+  drawFacts,
   (match) => drawNotices($("#notices"), match, log.events),
 ];
 const tick = runClocks(() => newest, drawCountdown);

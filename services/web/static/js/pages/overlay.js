@@ -3,6 +3,7 @@ import { mountBoard } from "../boards/index.js";
 import { $, fill } from "../dom.js";
 import { runClocks } from "../match/clocks.js";
 import { captionEvent } from "../match/events.js";
+import { drawFacts } from "../match/facts.js";
 import { sentence } from "../match/log.js";
 import { createPlayback } from "../match/playback.js";
 import { drawPlayers } from "../match/players.js";
@@ -19,6 +20,7 @@ function show(match) {
   board.show(match, { events: data.events });
   drawPlayers($("#players"), match, board, { links: false });
   fill($("#headline"), statusText(match));
+  drawFacts(match);
   tick();
   showCaption(captionEvent(data.events));
 }

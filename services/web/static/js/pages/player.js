@@ -8,7 +8,7 @@ import { capitalise, dateTime, listed, ordinal, rating } from "../words.js";
 
 const path = /** @type {const} */ (`/v1/players/${pageData("player").player.id}`);
 /** @type {Record<string, string>} */
-const MARKS = { staff_ruled: "Ruled on by staff", daily_limit: "Past the daily limit" };
+const MARKS = { staff_ruled: "Ruled on by staff", daily_limit: "Not rated: past the daily limit" };
 
 /** @param {GameStats} stats */
 async function gameCard({ game, played, wins, leaderboard }) {
@@ -73,8 +73,11 @@ const list = h("ul", { class: "listing" });
 /** @type {string | null} */
 let cursor = null;
 
+const askedStats = get(`${path}/stats`);
+
 async function showMore() {
-  const page = await get(withQuery(`${path}/matches`, { limit: 20, cursor }));
+  const [page, { struck }] = await Promise.all([get(withQuery(`${path}/matches`, { limit: 20, cursor })), askedStats]);
+  MARKS.struck = struck ? "Not rated: struck" : "Not rated: opponent struck";
   list.append(...page.matches.map(pastMatch));
   fill($("#history"), list.children.length ? list : h("p", { class: "muted" }, "No match has ended yet."));
   cursor = page.next;
@@ -82,6 +85,6 @@ async function showMore() {
 }
 
 $("#more").addEventListener("click", () => busy($("#more"), showMore));
-const [stats] = await Promise.all([get(`${path}/stats`), showMore()]);
+const [stats] = await Promise.all([askedStats, showMore()]);
 $("#struck").hidden = !stats.struck;
 fill($("#games"), await Promise.all(stats.games.map(gameCard)));

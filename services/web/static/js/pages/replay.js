@@ -1,44 +1,75 @@
+// The page comes with its linked move. The rest of the match is loaded outwards from whichever move is shown.
 import { get } from "../api.js";
-import { $, dataOf } from "../dom.js";
+import { $, dataOf, find } from "../dom.js";
+import { follow } from "../feed.js";
+import { drawFacts } from "../match/facts.js";
 import { replay } from "../match/replayer.js";
+import { createTimeline } from "../match/timeline.js";
 import { pageData } from "../page-data.js";
 import { withQuery } from "../query.js";
 import { ask, busy, copyable, qrCode } from "../ui.js";
 
-const data = pageData("match");
+const EVENTS_AT_ONCE = 400;
+
+const data = pageData("replay");
 const { id, invite } = data.match;
-let at = Number(new URLSearchParams(location.search).get("at")) || 0;
+const timeline = createTimeline(data.outline, data.match.start_version);
+/** @type {{ move?: number, at?: number }} */
+let place = {};
 /** @type {number | undefined} */
 let timer;
+let loading = false;
 
 /**
  * Puts the move in the address after a pause, since browsers limit how often the address may change.
- * @param {number} version
+ * @param {import("../match/timeline.js").Step} step
  */
-function onMove(version) {
-  at = version;
+function onStep({ first, last, move, isMove }) {
+  place = isMove || first === 1 ? { move } : { at: last };
+  find("#dossier")?.setAttribute("href", withQuery(`/matches/${id}/dossier`, place));
   clearTimeout(timer);
-  timer = setTimeout(() => history.replaceState(null, "", `?at=${at}`), 200);
+  timer = setTimeout(() => history.replaceState(null, "", withQuery(location.pathname, place)), 200);
+}
+
+async function loadMissing() {
+  if (loading) return;
+  loading = true;
+  try {
+    for (;;) {
+      const cursor = timeline.nextToLoad(replayer.current(), EVENTS_AT_ONCE);
+      if (cursor === null) return;
+      const { events } = await get(withQuery(`/v1/matches/${id}/replay`, { limit: EVENTS_AT_ONCE, invite, cursor }));
+      if (!events.length) return;
+      timeline.add(events);
+      replayer.update();
+    }
+  } finally {
+    loading = false;
+  }
 }
 
 $("#share").addEventListener("click", () =>
   busy($("#share"), async () => {
-    const code = await qrCode(withQuery(`/matches/${id}/replay`, { at, invite }), "QR code of the link to this move");
-    ask("Link to this move", [code, copyable(dataOf(code, "url"))], { confirm: "Close", cancel: false });
+    const title = place.move ? `Link to move ${place.move}` : "Link to this position";
+    const code = await qrCode(withQuery(`/matches/${id}/replay`, { ...place, invite }), `QR code: ${title}`);
+    ask(title, [code, copyable(dataOf(code, "url"))], { confirm: "Close", cancel: false });
   }),
 );
 
-async function allEvents() {
-  const events = [];
-  /** @type {string | null} */
-  let cursor = null;
-  do {
-    /** @type {Answers["GET /v1/matches/{}/replay"]} */
-    const page = await get(withQuery(`/v1/matches/${id}/replay`, { limit: 500, invite, cursor }));
-    events.push(...page.events);
-    cursor = page.next;
-  } while (cursor);
-  return events;
-}
+timeline.add(data.events);
+const replayer = await replay(timeline, data.options, { at: data.events.at(-1)?.version, links: true, onStep });
+loadMissing();
 
-await replay(await allEvents(), data.options, { at, links: true, onMove });
+/** @type {MatchEvent[]} */
+const arrived = [];
+follow(withQuery(`/v1/matches/${id}/feed`, { after: data.outline.length, include: "match", invite }), {
+  /** @param {MatchEvent} event */
+  onEvent(event) {
+    arrived.push(event);
+    if (!event.match) return;
+    drawFacts(event.match);
+    timeline.extend(arrived.splice(0));
+    replayer.update();
+    loadMissing();
+  },
+});

@@ -5,4 +5,4 @@ import { listMatches, matchList, showLiveMatches } from "../lobby.js";
 showLiveMatches($("#live"), 12, matchList($("#more"), { action: "Watch" }));
 
 const drawFinished = matchList($("#finished"), { action: "Replay", suffix: "/replay" });
-poll(async () => drawFinished(await listMatches("finished", 10)), 10_000);
+poll(async () => drawFinished(await listMatches("finished", 10)), 3000);

@@ -55,6 +55,7 @@ interface Match<G extends Game = Game> extends MatchSummary {
   disputes: { seat: number; move?: number | null }[];
   commitment: string;
   may_add_entropy: number[];
+  private: boolean;
   invite: string | null;
   created_by: string;
 }

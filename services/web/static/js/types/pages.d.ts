@@ -27,6 +27,8 @@ interface PageData {
     reservedSeat: number | null;
   };
   player: { player: Player };
+  /** `events` lead up to the linked move. */
+  replay: { match: Match; options: Fields; outline: string; events: MatchEvent[] };
   rules: {
     figures: {
       game: string;
