@@ -71,6 +71,7 @@ from turnlog.services.runtime.limits import MAX_FEEDS_PER_ADDRESS, RateLimits
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.players import PlayerRepository
 from turnlog.services.runtime.process_pool import ProcessPool
+from turnlog.services.runtime.quotas import Quotas
 from turnlog.services.runtime.seat_names import SeatNames
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import StreamWriter
@@ -142,6 +143,7 @@ class Backend:
         self._pool = ProcessPool(2)
         """For users' files. Bots and tournaments have their own, so that neither waits for the other."""
         self._bot_pool = ProcessPool(max(1, min(4, (os.cpu_count() or 2) - 1)))
+        self._bots_only_pool = ProcessPool(max(1, self._bot_pool.size // 2))
 
         self._limits, self._codes = RateLimits(on=settings.rate_limits == "on"), Codes(secret)
         self._calculator = Calculator(self._pool)
@@ -173,12 +175,12 @@ class Backend:
     def _make_commands(self) -> Commands:
         log, writer, heartbeat, calculator = self.log, self.writer, self.heartbeat, self._calculator
         players = PlayerCommands(PlayerStore(self.database), self._players, log)
-        matches = MatchCommands(self.matches, log, writer, heartbeat)
+        matches = MatchCommands(self.matches, log, writer, heartbeat, Quotas(log, on=self._limits.on))
         arbitration = ArbitrationCommands(matches, self.matches, self.tournaments)
         self._tables = TableOpener(matches, self.tournaments, log)
         streams = StreamWriter(self.tournaments, log, writer)
         tournaments = TournamentCommands(
-            streams, self.tournaments, self._tables, calculator, self._codes, heartbeat.now
+            streams, self.tournaments, self._tables, calculator, self._codes, matches.quotas, heartbeat.now
         )
         return Commands(
             players,
@@ -233,7 +235,14 @@ class Backend:
     def _make_job_runner(self) -> JobRunner:
         log, heartbeat, commands = self.log, self.heartbeat, self.commands
         matches = MatchReactors(
-            commands.matches, self.matches, self._visibility, log, self.writer, heartbeat, self._bot_pool
+            commands.matches,
+            self.matches,
+            self._visibility,
+            log,
+            self.writer,
+            heartbeat,
+            self._bot_pool,
+            self._bots_only_pool,
         )
         rulings = MatchRulings(commands.tournaments, commands.arbitration, self.matches, log)
         tournaments = TournamentReactors(
@@ -246,7 +255,8 @@ class Backend:
         runner = JobRunner(JobQueue(self.database), heartbeat)
         runner.handle(outbox.CLOCK, matches.judge_deadline, at_once=128)
         runner.handle(outbox.ABSENCE, matches.judge_deadline)
-        runner.handle(outbox.BOT, matches.move_for_bot, at_once=8)
+        runner.handle(outbox.BOT, matches.move_for_bot, at_once=512)  # More than one player's quota.
+        runner.handle(outbox.BOTS_ONLY, matches.move_for_bot, at_once=64)
         runner.handle(outbox.PUBLISH, matches.publish_result)
         runner.handle(outbox.TOURNAMENT_RESULT, tournaments.take_result)
         runner.handle(outbox.OPEN_TABLES, self._tables.open_tables, at_once=4)
@@ -298,6 +308,7 @@ class Backend:
         self._pool.close()
         self._calculator.close()
         self._bot_pool.close()
+        self._bots_only_pool.close()
 
 
 @asynccontextmanager

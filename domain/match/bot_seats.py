@@ -31,12 +31,30 @@ def bot_joins(match: Match, by: str, level: str, count: int | None) -> list[cmd.
     return joins
 
 
+def has_bots(match: Match) -> bool:
+    return any(bot in LEVELS for bot in match.bots)
+
+
+def is_bots_only(match: Match) -> bool:
+    """Whether a built-in bot has every seat."""
+    return all(bot in LEVELS for bot in match.bots)
+
+
+def has_player_waiting(match: Match) -> bool:
+    """Whether a person, or somebody's own bot, is still playing."""
+    return any(bot not in LEVELS for seat, bot in enumerate(match.bots) if seat not in match.out)
+
+
+def may_void(match: Match, by: str) -> bool:
+    """Whether this is a creator who may call off a match that has started. Nobody's result goes with it."""
+    return by == match.created_by and is_bots_only(match) and bool(match.start_version) and not match.ended
+
+
 def bot_to_act(match: Match) -> int | None:
     return next((seat for seat in match.to_act if match.bots[seat] in LEVELS), None)
 
 
 def bot_due(match: Match) -> int:
     """When the bot that must act does so. Its pause never costs it more than half of its time."""
-    people = any(bot not in LEVELS for seat, bot in enumerate(match.bots) if seat not in match.out)
     left = (match.deadline or match.at) - match.at
-    return match.at + min(BOT_PAUSE_MS if people else BOTS_ONLY_PAUSE_MS, left // 2)
+    return match.at + min(BOT_PAUSE_MS if has_player_waiting(match) else BOTS_ONLY_PAUSE_MS, left // 2)

@@ -5,6 +5,7 @@ from msgspec import UNSET, Raw
 
 from turnlog.domain.chain import GENESIS, Cause, Entry, chain_events, encode
 from turnlog.domain.games.game import hides_things
+from turnlog.domain.games.missing import MissingGame
 from turnlog.domain.games.registry import find_game, read_action
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
@@ -42,6 +43,8 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
 def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
     """The command's events, chained onto the match."""
     check_command(command, check_format(match.format), "match")
+    if type(match.game) is MissingGame and _needs_game(command):
+        match.game.refuse()
     pending = PendingCommand(match, context)
     match command:
         case cmd.Act():
@@ -76,6 +79,15 @@ def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
     cause = Cause(context.by, Raw(encode(command)), tuple(pending.draws))
     salt = pending.salt if match.terms.hidden else None
     return chain_events(match.id, match.version, match.hash, context.now, cause, pending.events, salt)
+
+
+def _needs_game(command: cmd.Command) -> bool:
+    """False for a command whose events, and the jobs that follow, are the same whatever the game."""
+    if isinstance(command, cmd.Rule):
+        return (
+            command.ruling not in ("void", "set-result", "uphold", "pause") or command.to_version is not None
+        )
+    return not isinstance(command, cmd.CallOff | cmd.Dispute | cmd.Reseed | cmd.ReportCode)
 
 
 def _seat(pending: PendingCommand) -> int:
@@ -152,7 +164,9 @@ def _call_off(pending: PendingCommand) -> None:
     if pending.context.by != match.created_by or match.terms.table:
         raise Forbidden("Only the creator of a casual match can call it off.")
     if match.ended or match.start_version:
-        raise Conflict("Only a match that is waiting for players can be called off.")
+        raise Conflict(
+            "Only a match that is waiting for players, or is of built-in bots alone, can be called off."
+        )
     pending.void("called-off")
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from turnlog.domain.chain import Cause, Entry, Envelope, Event, EventDecoder, encode
 from turnlog.domain.games.game import AnyGame
+from turnlog.domain.games.missing import MissingGame, UnreadableEvent, game_or_stand_in
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.clocks import SeatClock, fresh_clocks
@@ -37,13 +38,15 @@ def _game_events(game_id: str, rules_version: int) -> EventDecoder[Event]:
 def _initial_play(game_id: str, rules_version: int, seats: int, options: bytes) -> tuple[dict[str, Any], Any]:
     """Matches on one board share one copy of it, which is most of what a match weighs."""
     shared: dict[str, Any] = msgspec.json.decode(options)
-    return shared, find_game(game_id, rules_version).initial(shared, seats)
+    return shared, game_or_stand_in(game_id, rules_version).initial(shared, seats)
 
 
 def read_event(game: AnyGame, entry: Entry) -> Event:
     envelope = entry.envelope
     if envelope.type in ev.ENGINE_EVENTS:
         return ev.ENGINE_EVENTS.read(envelope)
+    if type(game) is MissingGame:
+        return UnreadableEvent()
     return _game_events(game.id, game.rules_version).read(envelope)
 
 
@@ -54,7 +57,7 @@ def begin(entry: Entry) -> Match:
     if not isinstance(created, ev.MatchCreated) or envelope.cause is None:
         raise ValueError(f"Stream {envelope.stream} does not begin with a match's creation.")
     terms = created.terms
-    game = find_game(terms.game, terms.rules_version)
+    game = game_or_stand_in(terms.game, terms.rules_version)
     options, play = _initial_play(terms.game, terms.rules_version, terms.seats, encode(terms.options))
     nobody = (None,) * terms.seats
     return Match(

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from turnlog.domain.games.game import AnyGame
+from turnlog.domain.games.missing import MissingGame
 from turnlog.domain.match.clocks import Clocks
 from turnlog.domain.match.numbering import Numbering
 from turnlog.domain.match.signing import Signing
@@ -92,6 +93,11 @@ class Match(Struct, frozen=True, kw_only=True):
     @property
     def ended(self) -> bool:
         return self.status in ("finished", "void")
+
+    @property
+    def lacks_game(self) -> bool:
+        """Whether its game's rules are not installed. Its position and deadline are then unknown."""
+        return type(self.game) is MissingGame
 
     @property
     def to_act(self) -> tuple[int, ...]:

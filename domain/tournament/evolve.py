@@ -125,7 +125,7 @@ def _apply_tournament(state: Tournament, event: Event, by: str) -> bool:
         case ev.TournamentReopened():
             state.finished = False
         case ev.OrderGiven():
-            state.orders = (*state.orders, Order(state.version, by, event))
+            state.orders = (*state.orders, Order(state.version, by, event, state.at))
         case ev.OrdersClosed(through):
             state.orders = tuple(order for order in state.orders if order.version > through)
         case _:

@@ -14,7 +14,10 @@ from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.state import Order, Tournament
 
 UNFORFEIT_MS = 120_000
-"""An undo within this time is a slip being mended. Later, the other players may well have left."""
+"""An undo within this time is a slip being mended. Later, the other players may well have left.
+
+It counts to the time of the order, however late that is carried out.
+"""
 
 _DEFAULT_REASONS: dict[ev.Ruling, str] = {
     "pause": "The tournament is paused.",
@@ -38,7 +41,7 @@ class OrderStep(NamedTuple):
 
 
 def order_steps(
-    state: Tournament, order: Order, reason: str | None, match: Match, entries: Sequence[Entry], now: int
+    state: Tournament, order: Order, reason: str | None, match: Match, entries: Sequence[Entry]
 ) -> list[OrderStep]:
     """`entries` are the match's, and only `unforfeit` reads them."""
     given, by = order.given, order.by
@@ -50,7 +53,7 @@ def order_steps(
         return OrderStep(f"{ruling} {rule.seat}", by, rule, why)
 
     if given.ruling == "unforfeit":
-        if (version := before_forfeit(entries, given.seat, now - UNFORFEIT_MS)) is None:
+        if (version := before_forfeit(entries, given.seat, order.at - UNFORFEIT_MS)) is None:
             return []
         pause = [step("pause", _DEFAULT_REASONS["pause"])] if state.status == "paused" else []
         return [step("rewind", reason, to_version=version), *pause]
@@ -84,12 +87,12 @@ def restart_candidates(state: Tournament, given: ev.OrderGiven) -> list[str]:
     return [match_id for match_id in given.matches if match_id in current]
 
 
-def needs_restart(given: ev.OrderGiven, entries: Sequence[Entry], now: int) -> bool:
+def needs_restart(order: Order, entries: Sequence[Entry]) -> bool:
     """Whether the order gives back a seat that was lost before the start, where no rewind reaches."""
-    forfeits = _early_forfeits(entries)
+    given, forfeits = order.given, _early_forfeits(entries)
     if given.as_of is not None:
         return any(lost.why == "no-show" and at >= given.as_of for at, lost in forfeits)
-    since = now - UNFORFEIT_MS
+    since = order.at - UNFORFEIT_MS
     slip = any((lost.why, lost.seat) == ("ruling", given.seat) and at >= since for at, lost in forfeits)
     return slip and not _has_moves(entries)
 

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match.terms import Table, Terms, TimeControl
@@ -85,6 +86,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def spectator_delay_ms(self) -> int:
         return self.matches.spectator_delay_ms if self.matches else 0
+
+    def keeping_game_rules(self, earlier: "Settings") -> "Settings":
+        """With the earlier settings' version of the game's rules, unless the game has changed."""
+        if not (self.matches and earlier.matches and self.game == earlier.game):
+            return self
+        return replace(self, matches=replace(self.matches, rules_version=earlier.matches.rules_version))
 
     def terms(self, table: Table) -> Terms:
         matches = self.matches

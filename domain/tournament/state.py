@@ -141,6 +141,7 @@ class Order(Struct, frozen=True):
     version: int
     by: str
     given: OrderGiven
+    at: int
 
 
 class Tournament(Struct, kw_only=True):

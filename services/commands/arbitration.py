@@ -1,17 +1,21 @@
 """Raising disputes, and ruling on matches."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.authority import authority_of
+from turnlog.domain.match.bot_seats import may_void
 from turnlog.domain.match.rewinds import first_timeout
 from turnlog.domain.match.settling import settling
 from turnlog.domain.match.state import Match
+from turnlog.domain.match.terms import ADMIN
+from turnlog.domain.refusals import Conflict
 from turnlog.domain.tournament.orders import OrderStep
 from turnlog.domain.user_text import clean_reason
-from turnlog.infra.postgres.appends import salted_text
+from turnlog.infra.postgres.appends import Append, salted_text
 from turnlog.services.commands.matches import MatchBatch, MatchCommands
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
@@ -38,13 +42,30 @@ class ArbitrationCommands:
         return (await self._commands.execute(match_id, by, prepare, key, may_pause=True)).state
 
     async def rule(self, match_id: str, by: str, ruling: Ruling, key: IdempotencyKey | None = None) -> Match:
-        async def prepare(match: Match) -> MatchBatch:
-            rule = ruling.command(*authority_of(match, by, await self._tournaments.role_at(match, by)))
-            return await self._ruling_batch(match, by, rule, ruling.reason, ruling.disputes)
-
+        prepare = partial(self._authorised_batch, by, ruling)
         return (
             await self._commands.execute(match_id, by, prepare, key, may_pause=ruling.type == "pause")
         ).state
+
+    async def uncommitted_ruling(self, match_id: str, by: str, ruling: Ruling) -> Append | None:
+        return await self._commands.uncommitted(match_id, by, partial(self._authorised_batch, by, ruling))
+
+    async def _authorised_batch(self, by: str, ruling: Ruling, match: Match) -> MatchBatch:
+        rule = ruling.command(*authority_of(match, by, await self._tournaments.role_at(match, by)))
+        return await self._ruling_batch(match, by, rule, ruling.reason, ruling.disputes)
+
+    async def call_off(self, match_id: str, by: str, key: IdempotencyKey | None = None) -> Match:
+        """After the start, format 1 lets only the admin void a casual match, so the ruling is theirs."""
+        if not may_void(await self._matches.head(match_id), by):
+            return (await self._commands.execute(match_id, by, MatchBatch([cmd.CallOff()]), key)).state
+
+        async def prepare(match: Match) -> MatchBatch:
+            if match.ended:
+                raise Conflict(f"The match is {match.status}.")
+            ruling = Ruling("void", "Its creator called this match of bots off.")
+            return await self._authorised_batch(ADMIN, ruling, match)
+
+        return (await self._commands.execute(match_id, ADMIN, prepare, key)).state
 
     async def carry_out(self, match_id: str, step: OrderStep, key: IdempotencyKey) -> None:
         """Apply one step of a tournament's order. The tournament has checked the sender's role."""

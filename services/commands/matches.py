@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from turnlog.domain.chain import Entry, encode
 from turnlog.domain.chance import SEED_BYTES, commitment_to
-from turnlog.domain.games.registry import UnknownGame
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.actions import SentAction, command_for, version_recalled
 from turnlog.domain.match.deadlines import overdue_command
@@ -22,7 +21,7 @@ from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Refusal, Temporary, Unavailable
 from turnlog.infra import metrics
-from turnlog.infra.postgres.appends import Seed, Text
+from turnlog.infra.postgres.appends import Append, Seed, Text
 from turnlog.infra.postgres.database import RESTORED
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.log import Log
@@ -32,6 +31,7 @@ from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.matches import CACHED_MATCHES, MatchRepository
 from turnlog.services.runtime.outbox import match_append, seat_label
+from turnlog.services.runtime.quotas import MATCHES, Quotas
 from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
 from turnlog.services.schemas.matches import ActionRequest, NewMatch
 
@@ -55,8 +55,11 @@ def new_seed() -> Seed:
 
 
 class MatchCommands:
-    def __init__(self, matches: MatchRepository, log: Log, writer: Writer, heartbeat: Heartbeat) -> None:
+    def __init__(
+        self, matches: MatchRepository, log: Log, writer: Writer, heartbeat: Heartbeat, quotas: Quotas
+    ) -> None:
         self._matches, self._log, self._heartbeat = matches, log, heartbeat
+        self.quotas = quotas
         self._refusals = Refusals(log.database)
         self._seeds: LRUCache[str, tuple[bytes, str]] = LRUCache(CACHED_MATCHES)
         self.writer = StreamWriter(matches, log, writer)
@@ -65,11 +68,13 @@ class MatchCommands:
         self._seeds.clear()
 
     async def create(self, by: str, new: NewMatch, key: IdempotencyKey | None = None) -> Match:
-        try:
-            change = self.creation(new.terms(), by)
-        except Refusal as refusal:
-            return (await self.writer.refuse(refusal, key)).state
-        return (await self.writer.create(change, key)).state
+        async with self.quotas.locked(by):
+            try:
+                await self.quotas.check(MATCHES, by)
+                change = self.creation(new.terms(), by)
+            except Refusal as refusal:
+                return (await self.writer.refuse(refusal, key)).state
+            return (await self.writer.create(change, key)).state
 
     def creation(self, terms: Terms, by: str, match_id: str | None = None) -> Change[Match]:
         """A new match, not yet appended. A tournament includes it in its own append."""
@@ -109,8 +114,7 @@ class MatchCommands:
         after = 0
         while seats := await self._log.labelled(seat_label(player_id), after):
             for match_id, _ in seats:
-                with suppress(UnknownGame):  # Nobody can see or play that match.
-                    await self.execute(match_id, ADMIN, prepare)
+                await self.execute(match_id, ADMIN, prepare)
             after = seats[-1][1]
 
     async def execute(
@@ -138,6 +142,12 @@ class MatchCommands:
                     committed = await work.commit(change)
                 if committed:
                     return committed
+
+    async def uncommitted(self, match_id: str, by: str, prepare: Prepare) -> Append | None:
+        """What a batch would append, for a tournament to include in an append of its own."""
+        match = (await self.execute(match_id, SERVER, MatchBatch())).state
+        change = await self._decide(match, by, await prepare(match))
+        return change.append if change else None
 
     async def _decide(
         self, match: Match, by: str, batch: MatchBatch, not_before: int = 0
@@ -183,6 +193,8 @@ class MatchCommands:
             await heartbeat.beat()
             if epoch != heartbeat.epoch:
                 return await self._decide(match, SERVER, MatchBatch([cmd.Reseed("")]))
+        if match.lacks_game:
+            return None
         if due := overdue_command(match, heartbeat.now(), heartbeat.outages, may_pause=may_pause):
             command, not_before = due
             return await self._decide(match, SERVER, MatchBatch([command]), not_before)

@@ -1,5 +1,6 @@
 """Entering and correcting a table's result, with a preview of what follows from it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from turnlog.domain.refusals import Malformed, Refusal
@@ -10,6 +11,7 @@ from turnlog.domain.tournament.events import Result
 from turnlog.domain.tournament.results import proposed_result
 from turnlog.domain.tournament.roles import require_director
 from turnlog.domain.tournament.state import Tournament
+from turnlog.infra.postgres.appends import Text
 from turnlog.services.commands.arbitration import ArbitrationCommands
 from turnlog.services.commands.tournaments import Instruction, TournamentCommands, WithTexts, with_reason
 from turnlog.services.runtime.calculations import Calculator
@@ -75,7 +77,7 @@ class ResultCommands:
         entry = cmd.RecordResult(
             round, number, new.places, new.forfeits, new.provisional, None, new.discard_later_rounds
         )
-        command, texts = with_reason(state.id, by, entry, new.reason)
+        command, texts, _ = with_reason(state.id, by, entry, new.reason)
         assert isinstance(command, cmd.RecordResult)
         try:
             if state.role_of(by):
@@ -93,11 +95,10 @@ class ResultCommands:
         if table.match_id is None or new.provisional:
             checked = _at_version(WithTexts(command, texts), new.expected_version)
             return EnteredResult(await self._commands.execute_and_wait(state.id, by, checked), shown)
-        await self._rule(state, table.match_id, by, result, new)
         if new.discard_later_rounds:
-            await self._commands.execute_and_wait(
-                state.id, by, WithTexts(cmd.Discard(round + 1, command.reason_hash), texts)
-            )
+            await self._rule_and_discard(state.id, by, command, texts, new)
+        elif ruling := await self._ruling(table.match_id, result, new):
+            await self._arbitration.rule(table.match_id, by, ruling)
 
         def arrived(now: Tournament) -> bool:
             taken = now.round(round).table(number)
@@ -110,18 +111,32 @@ class ResultCommands:
             shown,
         )
 
-    async def _rule(self, state: Tournament, match_id: str, by: str, result: Result, new: NewResult) -> None:
+    async def _rule_and_discard(
+        self, tournament_id: str, by: str, command: cmd.RecordResult, texts: Sequence[Text], new: NewResult
+    ) -> None:
+        """In one append, so that if either is refused, neither happens."""
+
+        async def prepare(state: Tournament) -> WithTexts:
+            require_director(state, by, "discard later rounds")
+            require_table_version(state, command, new.expected_version)
+            table, result = proposed_result(state, by, command)
+            also = None
+            if table.match_id and (ruling := await self._ruling(table.match_id, result, new)):
+                also = await self._arbitration.uncommitted_ruling(table.match_id, by, ruling)
+            return WithTexts(cmd.Discard(command.round + 1, command.reason_hash), texts, also)
+
+        await self._commands.execute_and_wait(tournament_id, by, prepare)
+
+    async def _ruling(self, match_id: str, result: Result, new: NewResult) -> Ruling | None:
         """An online table's result is set in its match, and comes back as any other does."""
         match = await self._matches.head(match_id)
         if new.forfeits:
             raise Malformed(
                 "Online, a seat is forfeited by a ruling on its match. Give everyone a place here."
             )
-        if new.discard_later_rounds:
-            require_director(state, by, "discard later rounds")
         if match.places == result.places:
-            return
+            return None
         if new.reason is None and (match.ended or new.discard_later_rounds):
             raise Malformed("The match has ended, and a correction needs a `reason`.")
         reason = new.reason or "The result was entered by the tournament's staff."
-        await self._arbitration.rule(match_id, by, Ruling("set-result", reason, places=list(result.places)))
+        return Ruling("set-result", reason, places=list(result.places))

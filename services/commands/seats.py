@@ -4,7 +4,8 @@ from collections import Counter
 from contextlib import suppress
 
 from turnlog.domain.bots import LEVELS
-from turnlog.domain.match.bot_seats import bot_joins
+from turnlog.domain.match.bot_seats import bot_joins, has_bots
+from turnlog.domain.match.rematch import rematch_terms
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict, Forbidden, Unavailable
 from turnlog.services.commands.matches import MatchBatch, MatchCommands
@@ -12,6 +13,7 @@ from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.matches import MAX_REMATCH_OFFERS, MatchRepository
 from turnlog.services.runtime.players import Player
+from turnlog.services.runtime.quotas import BOT_MATCHES, BOTS_ONLY_MATCHES, MATCHES
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.matches import SeatRequest
 
@@ -45,10 +47,19 @@ class SeatCommands:
     async def seat_bots(
         self, match_id: str, by: str, level: str, count: int | None, key: IdempotencyKey | None = None
     ) -> Match:
-        async def prepare(match: Match) -> MatchBatch:
-            return MatchBatch(bot_joins(match, by, level, count))
+        """Whoever seats them, they count against the quotas of the match's creator."""
+        quotas, creator = self._commands.quotas, (await self._matches.head(match_id)).created_by
 
-        return (await self._commands.execute(match_id, by, prepare, key)).state
+        async def prepare(match: Match) -> MatchBatch:
+            joins = bot_joins(match, by, level, count)
+            if not has_bots(match):
+                await quotas.check(BOT_MATCHES, creator)
+            if len(joins) == sum(bot not in LEVELS for bot in match.bots):
+                await quotas.check(BOTS_ONLY_MATCHES, creator)
+            return MatchBatch(joins)
+
+        async with quotas.locked(creator):
+            return (await self._commands.execute(match_id, by, prepare, key)).state
 
     async def join_rematch(
         self, match_id: str, player: Player, seat: SeatRequest, key: IdempotencyKey | None = None
@@ -71,7 +82,9 @@ class SeatCommands:
         return (await self._commands.execute(rematch_id, player.id, MatchBatch(), key)).state
 
     async def _open_rematch(self, rematch_id: str, played: Match, by: str) -> Match:
-        with suppress(Unavailable):  # An opponent asked in the same moment, and theirs will do.
-            creation = self._commands.creation(played.terms, by, rematch_id)
-            return (await self._commands.writer.create(creation)).state
+        async with self._commands.quotas.locked(by):
+            await self._commands.quotas.check(MATCHES, by)
+            with suppress(Unavailable):  # An opponent asked in the same moment, and theirs will do.
+                creation = self._commands.creation(rematch_terms(played), by, rematch_id)
+                return (await self._commands.writer.create(creation)).state
         return await self._matches.head(rematch_id)

@@ -31,10 +31,16 @@ class SettingsCommands:
             name = (await self._tournaments.names(state, [])).tournament
             request = with_changes(settings_request(state.settings, name), changes)
             if clean_name(request.name) == name:
-                return WithTexts(cmd.ChangeSettings(request.settings(state.settings.name_hash)))
+                return WithTexts(
+                    cmd.ChangeSettings(
+                        request.settings(state.settings.name_hash).keeping_game_rules(state.settings)
+                    )
+                )
             text = salted_text(state.id, state.id, clean_name(request.name))
             replaced.append(state.settings.name_hash)
-            return WithTexts(cmd.ChangeSettings(request.settings(text.id)), [text])
+            return WithTexts(
+                cmd.ChangeSettings(request.settings(text.id).keeping_game_rules(state.settings)), [text]
+            )
 
         state = (await self._commands.execute(tournament_id, by, prepare)).state
         for name_hash in replaced:

@@ -22,6 +22,7 @@ from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.outbox import EVERY_TOURNAMENT, member_label, tournament_append
+from turnlog.services.runtime.quotas import TOURNAMENTS, Quotas
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
 from turnlog.services.schemas.tournament_settings import NewTournament
@@ -38,6 +39,8 @@ class WithTexts(NamedTuple):
 
     command: cmd.Command
     texts: Sequence[Text] = ()
+    also: Append | None = None
+    """A change to a match that commits with the command, or not at all."""
 
 
 Instruction = cmd.Command | WithTexts | Callable[[Tournament], Awaitable[WithTexts | cmd.Command]]
@@ -68,17 +71,20 @@ class TournamentCommands:
         tables: TableOpener,
         calculator: Calculator,
         codes: Codes,
+        quotas: Quotas,
         now: Callable[[], int],
     ) -> None:
         self._writer, self._tournaments, self._tables = writer, tournaments, tables
-        self._calculator, self._codes, self.now = calculator, codes, now
+        self._calculator, self._codes, self._quotas, self.now = calculator, codes, quotas, now
 
     async def create(self, by: str, new: NewTournament, key: IdempotencyKey | None = None) -> Tournament:
-        try:
-            change = self._creation(by, new)
-        except Refusal as refusal:
-            return (await self._writer.refuse(refusal, key)).state
-        return (await self._writer.create(change, key)).state
+        async with self._quotas.locked(by):
+            try:
+                await self._quotas.check(TOURNAMENTS, by)
+                change = self._creation(by, new)
+            except Refusal as refusal:
+                return (await self._writer.refuse(refusal, key)).state
+            return (await self._writer.create(change, key)).state
 
     def _creation(self, by: str, new: NewTournament) -> Change[Tournament]:
         tournament_id = new_id(STREAM_PREFIX.rstrip("_"))
@@ -88,7 +94,7 @@ class TournamentCommands:
             new.settings(name.id), hashlib.sha256(chosen).hexdigest(), newest_rules().version
         )
         entries = create(tournament_id, by, command, self.now())
-        labels = (EVERY_TOURNAMENT, member_label(by), self._codes.label(tournament_id))
+        labels = (EVERY_TOURNAMENT, member_label(by), TOURNAMENTS.label(by), self._codes.label(tournament_id))
         append = Append([Write(tournament_id, entries)], texts=[name])
         append.labels += [Label(label, tournament_id) for label in labels]
         return Change(append, fold(None, entries))
@@ -125,16 +131,18 @@ class TournamentCommands:
         self, state: Tournament, by: str, instruction: Instruction
     ) -> Change[Tournament] | None:
         made = await instruction(state) if callable(instruction) else instruction
-        command, texts = made if isinstance(made, WithTexts) else WithTexts(made)
+        command, texts, also = made if isinstance(made, WithTexts) else WithTexts(made)
         now = max(self.now(), state.at)
         if isinstance(command, _SEATING):
             entries = await self._calculator.run(state, decide, state, by, command, now)
         else:
             entries = await _sized(state, texts, decide, state, by, command, now)
-        if not entries:
+        if not entries and also is None:
             return None
         after = await _sized(state, texts, fold, state, entries)
         append = tournament_append(state, command, entries, after)
-        append.texts += texts
+        append.texts += texts if entries else ()
+        if also:
+            append.include(also)
         await self._tables.include(append, after, entries)
         return Change(append, after)

@@ -1,6 +1,7 @@
 """What `/v1/turns?include=seats` adds: the seats that tournaments reserve for a player, and their ends."""
 
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 
 from cachetools import LRUCache
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec import Struct
 from turnlog.domain.chain import Entry
 from turnlog.domain.match.delay import LIVE
 from turnlog.domain.match.state import Match
+from turnlog.domain.refusals import NotFound
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tournaments import LAST_POSITION, newest
@@ -22,6 +24,7 @@ from turnlog.services.runtime.tournaments import TournamentRepository
 
 MAX_TOURNAMENTS = 100
 """A feed follows this many of a player's newest tournaments."""
+OPENING_SECONDS = 5
 
 Notice = tuple[str, Struct]
 """A server-sent event's name, and its data."""
@@ -129,7 +132,8 @@ class SeatFeeds:
         for match_id, seat in seats.items():
             if match_id in told.closed or (match_id in told.waiting and not reread):
                 continue
-            match = await self._matches.head(match_id)
+            if (match := await self._once_opened(state, match_id)) is None:
+                continue
             if not _is_waiting(match, seat):
                 told.closed.add(match_id)
             elif told.waiting.get(match_id) != (match.status, match.deadline):
@@ -142,6 +146,16 @@ class SeatFeeds:
         was_finished, told.finished = told.finished, state.finished
         if state.finished and not was_finished and player_id in state.by_player:
             yield "tournament-ended", TournamentEnded(state.id, await self._name(state))
+
+    async def _once_opened(self, state: Tournament, match_id: str) -> Match | None:
+        """A large round's matches follow it by a job. All feeds share one wait, for the last of them."""
+        with suppress(NotFound):
+            return await self._matches.head(match_id)
+        last = next(reversed(state.played[-1].tables.values())).match_id
+        await self._tournaments.wait_for_match(last or match_id, OPENING_SECONDS)
+        with suppress(NotFound):
+            return await self._matches.head(match_id)
+        return None  # The next heartbeat looks again.
 
     async def _name(self, state: Tournament) -> str:
         return (await self._tournaments.names(state, [])).tournament

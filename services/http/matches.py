@@ -118,8 +118,10 @@ async def _execute(request: HttpRequest, match_id: str, caller: Player, command:
 
 @post("/matches/{match_id:str}/call-off", status_code=200)
 async def call_off(request: HttpRequest, match_id: str) -> MatchView:
-    """Void a match of your making that has not started."""
-    return await _execute(request, match_id, await request.caller(), cmd.CallOff())
+    """Void a match of your making that has not started, or in which built-in bots have every seat."""
+    caller = await request.caller()
+    match = await request.commands.arbitration.call_off(match_id, caller.id, await request.key(caller))
+    return await request.queries.matches.view(match, caller)
 
 
 @post("/matches/{match_id:str}/entropy", status_code=200)

@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from turnlog.domain.games.registry import find_game
+from turnlog.domain.games.registry import find_game, games
 from turnlog.domain.match.state import Status
 from turnlog.domain.match.terms import Table
 from turnlog.domain.refusals import Unavailable
@@ -122,6 +122,7 @@ class LobbyQueries:
         """Read on until the page is full, so that its length and `next` reveal no hidden match."""
         listed: list[Summary] = []
         now, count = self._heartbeat.now(), limit + 1
+        wanted = {game} if game else {each.id for each in games()}
         while len(listed) <= limit:
             candidates, after = await source(after, count)
             listed += [
@@ -129,7 +130,7 @@ class LobbyQueries:
                 for order, summary in candidates
                 if (step := lobby_step(summary, now)).status in statuses
                 and order == summary.order_at(step)
-                and game in (None, summary.terms.game)
+                and summary.terms.game in wanted
             ]
             if after is None:
                 break

@@ -56,7 +56,7 @@ class MatchRulings:
     async def _rule(self, state: Tournament, order: Order, match_id: str, reason: str | None) -> None:
         match = await self._matches.head(match_id)
         entries = await self._log.read(match_id) if order.given.ruling == "unforfeit" else []
-        for step in order_steps(state, order, reason, match, entries, self._commands.now()):
+        for step in order_steps(state, order, reason, match, entries):
             with suppress(Conflict):  # The match is like that already, or has ended.
                 await self._apply_step(order, match_id, step)
 
@@ -67,4 +67,4 @@ class MatchRulings:
     async def _lost_seat(self, match_id: str, order: Order) -> bool:
         if not (await self._matches.head(match_id)).forfeited:
             return False
-        return needs_restart(order.given, await self._log.read(match_id), self._commands.now())
+        return needs_restart(order, await self._log.read(match_id))

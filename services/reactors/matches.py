@@ -1,8 +1,11 @@
 """A match's jobs: judging its deadlines, moving for its bots, and publishing its result."""
 
+import asyncio
 import secrets
+from collections.abc import Callable
 from random import Random
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec import Raw
@@ -12,7 +15,7 @@ from turnlog.domain.chain import Cause, encode
 from turnlog.domain.games.registry import find_game
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.actions import SentAction
-from turnlog.domain.match.bot_seats import bot_due, bot_to_act
+from turnlog.domain.match.bot_seats import bot_due, bot_to_act, has_player_waiting
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import SERVER
 from turnlog.domain.results import RESULT_EVENTS, result_stream, result_to_publish
@@ -26,6 +29,8 @@ from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.outbox import TOURNAMENT_RESULT
 from turnlog.services.runtime.process_pool import ProcessPool
 
+MISSING_GAME_MS = 10_000
+"""A job for a game that is not installed is put off by this, and so kept for a process that has it."""
 _BEARS_ON_RESULT = (ev.MatchFinished.type, ev.MatchVoided.type, ev.RulingMade.type)
 
 
@@ -44,16 +49,23 @@ class MatchReactors:
         writer: Writer,
         heartbeat: Heartbeat,
         pool: ProcessPool,
+        bots_only_pool: ProcessPool,
     ) -> None:
         self._commands, self._matches, self._visibility, self._log = commands, matches, visibility, log
         self._writer, self._heartbeat, self._pool = writer, heartbeat, pool
+        self._bots_only_pool = bots_only_pool
+        self._shares: WeakValueDictionary[tuple[str, bool], asyncio.Semaphore] = WeakValueDictionary()
 
     async def judge_deadline(self, match_id: str) -> int | None:
-        deadline = (await self._commands.execute(match_id, SERVER, MatchBatch())).state.deadline
-        return None if deadline is None else deadline + 1
+        match = (await self._commands.execute(match_id, SERVER, MatchBatch())).state
+        if match.lacks_game and not match.ended:
+            return self._heartbeat.now() + MISSING_GAME_MS
+        return None if match.deadline is None else match.deadline + 1
 
     async def move_for_bot(self, match_id: str) -> int | None:
         seen = await self._matches.head(match_id)
+        if seen.lacks_game and not seen.ended:
+            return self._heartbeat.now() + MISSING_GAME_MS
         if (seat := bot_to_act(seen)) is None:
             return None
         if (due := bot_due(seen)) > self._heartbeat.now():
@@ -62,8 +74,8 @@ class MatchReactors:
         # From the public hash, anybody could work out a secret bid, or a hand from a move.
         salt = secrets.token_bytes(32) if terms.hidden else seen.hash
         play = Viewpoint(bot).play(seen)
-        action = await self._pool.run(
-            _choose_action, level, terms.game, terms.rules_version, play, seat, salt
+        action = await self._in_pool(
+            seen, _choose_action, level, terms.game, terms.rules_version, play, seat, salt
         )
 
         async def prepare(match: Match) -> MatchBatch:
@@ -73,6 +85,13 @@ class MatchReactors:
 
         await self._commands.execute(match_id, bot, prepare)
         return None
+
+    async def _in_pool(self, match: Match, work: Callable[..., Any], *arguments: Any) -> Any:
+        """One creator's matches queue among themselves, so the pool's own queue serves creators in turn."""
+        waited_for = has_player_waiting(match)
+        pool = self._pool if waited_for else self._bots_only_pool
+        async with self._shares.setdefault((match.created_by, waited_for), asyncio.Semaphore(pool.size)):
+            return await pool.run(work, *arguments)
 
     async def publish_result(self, match_id: str) -> int | None:
         head, stream = await self._matches.head(match_id), result_stream(match_id)

@@ -28,7 +28,7 @@ BATCH = 200
 class Restored(NamedTuple):
     reseeded: int
     skipped: list[str]
-    """Matches that could not be read, as when a game is not installed. Their next command reseeds them."""
+    """Matches that could not be read. Their next command reseeds them."""
     other_installation: bool
 
 

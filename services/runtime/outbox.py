@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from turnlog.domain.bots import LEVELS
 from turnlog.domain.chain import Entry
-from turnlog.domain.match.bot_seats import bot_due, bot_to_act
+from turnlog.domain.match.bot_seats import bot_due, bot_to_act, has_bots, has_player_waiting, is_bots_only
 from turnlog.domain.match.delay import Delay
 from turnlog.domain.match.events import ENGINE_EVENTS
 from turnlog.domain.match.state import Match
@@ -15,11 +15,14 @@ from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.appends import Append, Job, Label, Write
 from turnlog.infra.postgres.webhooks import ANNOUNCE
+from turnlog.services.runtime.quotas import BOT_MATCHES, BOTS_ONLY_MATCHES, MATCHES, TOURNAMENTS
 
 CLOCK = "clock"
 """The deadline of a match with a clock. After an outage these all fall due, to be given their time back."""
 ABSENCE = "absence"
 BOT = "bot"
+BOTS_ONLY = "bots-only"
+"""A bot's move that no player is waiting for. It has processes of its own."""
 PUBLISH = "publish"
 TOURNAMENT_RESULT = "tournament-result"
 """On a result's stream, whenever something is published about a tournament's match."""
@@ -55,6 +58,8 @@ def tournament_append(
     append.jobs.append(Job(after.id, ANNOUNCE, after.at))
     if after.orders or after.settings.auto:
         append.jobs.append(Job(after.id, ADVANCE, after.at))
+    if before.finished != after.finished:
+        append.labels.append(Label(TOURNAMENTS.label(after.director), after.id, not after.finished))
     if isinstance(command, cmd.SignUp | cmd.Claim | cmd.SetRole | cmd.MoveEntrants):
         old, new = ({*each.staff, *each.by_player} for each in (before, after))
         append.labels += [Label(member_label(player), after.id, player in new) for player in old ^ new]
@@ -69,7 +74,7 @@ def match_append(before: Match | None, entries: Sequence[Entry], after: Match) -
     if (was is not None) if deadline is None else (was is None or deadline < was):
         append.jobs.append(Job(after.id, CLOCK if after.terms.clock else ABSENCE, deadline))
     if any(after.bots) and bot_to_act(after) is not None:
-        append.jobs.append(Job(after.id, BOT, bot_due(after)))
+        append.jobs.append(Job(after.id, BOT if has_player_waiting(after) else BOTS_ONLY, bot_due(after)))
     if any(entry.envelope.type in ENGINE_EVENTS for entry in entries):
         if after.ended or (before and before.ended):
             due = Delay(after.terms.spectator_delay_ms).shown_from(after.at)
@@ -84,6 +89,9 @@ def _labels(match: Match) -> set[str]:
     if not match.ended:
         seated = zip(match.players, match.bots, strict=True)
         labels = {UNFINISHED, *(seat_label(player) for player, bot in seated if player and bot not in LEVELS)}
+        if not match.terms.table:
+            counts = {MATCHES: True, BOT_MATCHES: has_bots(match), BOTS_ONLY_MATCHES: is_bots_only(match)}
+            labels |= {quota.label(match.created_by) for quota, holds in counts.items() if holds}
     if match.disputes:
         labels.add(DISPUTED)
         if table := match.terms.table:

@@ -31,13 +31,13 @@ class ProcessPool:
     """The processes start on first use, and end with their parent however it ends."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self.size = size
         self._pool: ProcessPoolExecutor | None = None
 
     async def run(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """The function, its arguments and its answer must pickle."""
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(self._size, multiprocessing.get_context("spawn"), _follow_parent)
+            self._pool = ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _follow_parent)
         pool = self._pool
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, function, *arguments)
