@@ -53,7 +53,8 @@ def _require_open_entry(state: Tournament) -> None:
     stage = current_stage(state)
     if state.played and (stage > 1 or stage_of(state, stage).is_bracket):
         raise Conflict(
-            f"Nobody can come in now that the {'cut is made' if stage > 1 else 'bracket has begun'}."
+            f"Nobody can come in now that the {'cut is made' if stage > 1 else 'bracket has begun'}. "
+            "To let somebody in, first discard the rounds since then."
         )
 
 

@@ -63,7 +63,7 @@ def swap(pending: PendingCommand, command: cmd.Swap) -> None:
 
 def _require_version(round: Round, expected: int | None) -> None:
     if expected is not None and expected != round.version:
-        raise StaleVersion(f"The seating has changed since version {expected}: it is at {round.version}.")
+        raise StaleVersion("The seating has changed since you saw it. Look at it again, then repeat this.")
 
 
 def publish(pending: PendingCommand, command: cmd.Publish) -> None:
@@ -94,7 +94,7 @@ def unpublish(pending: PendingCommand, command: cmd.Unpublish) -> None:
     pending.require_unfinished()
     _require_unstarted(round, list(round.tables.values()), command.started)
     if round is not state.played[-1]:
-        raise Conflict(f"Round {round.number + 1} has been published since.")
+        raise Conflict(f"Round {round.number + 1} has been published since. Unpublish or discard that first.")
     if state.draft:
         pending.add(ev.RoundsDiscarded(round.number + 1, None))
     pending.order("void", round.tables.values())
@@ -105,7 +105,9 @@ def unpublish(pending: PendingCommand, command: cmd.Unpublish) -> None:
 def _require_unstarted(round: Round, tables: list[Table], started: tuple[int, ...]) -> None:
     seen = set(started)
     if begun := [(round, table) for table in tables if table.result or table.report or table.number in seen]:
-        raise Conflict(f"Play has begun at {name_tables(begun)}.")
+        raise Conflict(
+            f"Play has begun at {name_tables(begun)}. Take back what was entered there, or discard the round."
+        )
 
 
 def discard(pending: PendingCommand, command: cmd.Discard) -> None:
@@ -124,7 +126,10 @@ def reseat(pending: PendingCommand, command: cmd.Reseat) -> None:
     if round is not state.played[-1]:
         raise Conflict(f"Only the current round can be reseated, which is round {len(state.played)}.")
     if stage_of(state, round.stage).is_bracket:
-        raise Conflict("The tables of a bracket follow from the seeds, and cannot be reseated.")
+        raise Conflict(
+            "The tables of a bracket follow from the seeds, and cannot be reseated. "
+            "Unpublish the round to swap seats."
+        )
     # A table that an earlier press closed is no mistake.
     numbers = sorted({n for n in command.tables if n in round.tables or not 1 <= n <= round.last_table})
     tables = [round.table(number) for number in numbers]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from turnlog.domain.refusals import Refusal
+from turnlog.domain.tournament.prospects import Briefing, briefer
 from turnlog.domain.tournament.ranking import rank_explainer
 from turnlog.domain.tournament.spreadsheet import write_csv
 from turnlog.domain.tournament.standings import Explanation
@@ -50,6 +51,10 @@ class StandingsQueries:
             return await self._calculator.ask(rank_explainer, state, entrant_id, names)
         except Refusal as refusal:
             raise await self._tournaments.with_names(state.id, refusal) from None
+
+    async def briefing(self, seen: TournamentAsOf, entrant_id: str) -> Briefing | None:
+        """None before the first round."""
+        return await self._calculator.ask(briefer, seen.state, entrant_id) if seen.state.played else None
 
     async def _named(self, seen: TournamentAsOf, stage: int | None) -> list[StandingView]:
         rows = await self._calculator.cached(standings_rows, seen.state, stage)

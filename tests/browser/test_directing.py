@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.api import new_player, stranger
 from tests.support.chromium import HALL_NAME
+from tests.support.desk import desk_of, in_dialog, open_tab, places_at, press, type_results
 from tests.support.hall import Hall
 from tests.support.receiver import Receiver
 from tests.support.visitors import sign_in
@@ -14,40 +15,6 @@ from turnlog.domain.games.shape_up.board_file import default_board_toml
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy"]
 SIGN_UPS = "Spring Open\n\nEmail\tName\n" + "".join(f"{name}@example.org\t{name}\n" for name in NAMES)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def in_dialog(page, button, reason=None):
-    dialog = page.locator("dialog[open]")
-    if reason:
-        dialog.get_by_label("Reason").fill(reason)
-    dialog.get_by_role("button", name=button, exact=True).click()
-    expect(dialog).to_have_count(0)
-
-
-def open_tab(page, name):
-    page.get_by_role("navigation", name="Tournament").get_by_role("link", name=name).click()
-    page.wait_for_load_state()
-
-
-def type_results(page, *tables):
-    """From the first table on, with no pointer: the focus moves by itself."""
-    page.locator("input.place-box").first.focus()
-    for places in tables:
-        page.keyboard.type(places + "\n")
-
-
-def desk_of(hall, new_page, **options):
-    page = sign_in(new_page(**options), hall.director)
-    page.goto(f"{hall.server.url}/tournaments/{hall.id}/desk")
-    return page
-
-
-def places_at(table):
-    return [table["result"]["places"][entrant] for entrant in table["entrants"]]
 
 
 def test_a_director_runs_nine_players_from_the_pasted_list_to_the_final(server, new_page):
@@ -246,38 +213,6 @@ def test_every_setting_reaches_the_tournament_and_a_bad_file_loses_nothing(serve
     press(page, "Save the settings")
     expect(page.get_by_role("heading", name="Shapes, again")).to_be_visible()
     assert (director.get(api)["max_entrants"], director.get(api)["options"]) == (20, made["options"])
-
-
-def test_results_typed_while_the_wifi_is_down_arrive_once_it_is_back(server, new_page):
-    hall = Hall(server, 4, rounds=2)
-    hall.publish(1)
-    page = desk_of(hall, new_page, allow_network_errors=True)
-    page.context.set_offline(True)
-    type_results(page, "12", "21")
-    expect(page.locator("#offline")).to_be_visible()
-    assert hall.get()["next_step"] == "results"
-    page.context.set_offline(False)
-    expect(page.get_by_role("button", name="Seat round 2")).to_be_visible()
-    assert [places_at(table) for table in hall.get("/rounds/1")["tables"]] == [[1, 2], [2, 1]]
-
-
-def test_results_typed_offline_outlast_the_page_and_a_refused_one_is_told(server, new_page):
-    hall = Hall(server, 4, rounds=2)
-    first, second = hall.publish(1)["tables"]
-    page = desk_of(hall, new_page, allow=["status of 400"], allow_network_errors=True)
-    # Playwright's own ways to cut the network let a retry through while the page is being left.
-    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('No network.')); }")
-    type_results(page, "21", "21")
-    expect(page.locator("#offline")).to_be_visible()
-    page.goto("about:blank")
-    hall.result(second, dict(zip(second["entrants"], (1, 2), strict=True)))
-    assert hall.table(first)["result"] is None
-
-    page.goto(f"{server.url}/tournaments/{hall.id}")
-    expect(page.locator("dialog[open]")).to_contain_text("table 2, places 2 1. Table 2 has a result already")
-    in_dialog(page, "OK")
-    assert [places_at(table) for table in hall.get("/rounds/1")["tables"]] == [[2, 1], [1, 2]]
-    assert page.evaluate("localStorage.length") == 0
 
 
 def test_every_way_back_on_the_desk_works(server, new_page):

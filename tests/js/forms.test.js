@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readFields, requestFor } from "../../services/web/static/js/live/fields.js";
-import { parsePlayerId, parsePoints, parseResult } from "../../services/web/static/js/tournaments/parsing.js";
+import { parsePlayerId, parsePoints } from "../../services/web/static/js/tournaments/parsing.js";
 import { START } from "./builders.js";
 
 const input = (name, value, more) => ({
@@ -70,15 +70,6 @@ test("a separator at either end adds no place", () => {
 test("points that are not numbers are refused, with the size of their table", () => {
   for (const text of ["3 one 0", "Infinity 0"])
     assert.throws(() => parsePoints(text, "4"), /at a table of 4 as numbers/);
-});
-
-test("place 0 is a forfeit", () => {
-  const typed = [
-    { entrant: "e1", place: "1" },
-    { entrant: "e2", place: "0" },
-    { entrant: "e3", place: "1" },
-  ];
-  assert.deepEqual(parseResult(typed), { places: { e1: 1, e3: 1 }, forfeits: ["e2"] });
 });
 
 test("a player's id is found in an address or a suggestion", () => {

@@ -32,7 +32,7 @@ function aPage(storage = aStorage(), player = "p_1") {
   return { outbox, storage, changes, answer, sent: () => requests.map(({ entry }) => entry) };
 }
 
-const typed = (text, slot = "table-1") => ({ slot, typed: text, body: { expected_version: 7 } });
+const typed = (text, slot = "table-1") => ({ slot, typed: text, body: { text, expected_version: 7 } });
 const offline = () => new TypeError("Failed to fetch");
 const texts = (entries) => entries.map((entry) => entry.typed);
 
@@ -57,6 +57,14 @@ test("a later entry replaces an unsent one, and leaves other slots alone", async
   assert.deepEqual([changes, texts(outbox.entries())], [[["stored", "4321"]], ["2143"]]);
 });
 
+test("a double tap is one request", async () => {
+  const { outbox, answer, sent } = aPage();
+  outbox.put(typed("1234"));
+  outbox.put(typed("1234"));
+  await answer({});
+  assert.deepEqual([texts(sent()), outbox.entries()], [["1234"], []]);
+});
+
 test("an answer to a replaced entry does not take its replacement away", async () => {
   for (const outcome of [{}, new Problem(409, null)]) {
     const { outbox, answer, sent } = aPage();
@@ -73,7 +81,7 @@ test("the next page sends it with the same key and version, but only for the sam
   const [stranger, again] = [aPage(first.storage, "p_2"), aPage(first.storage)];
   for (const page of [stranger, again]) page.outbox.resume();
   assert.deepEqual([stranger.sent(), stranger.outbox.entries(), stranger.outbox.countOfOthers()], [[], [], 1]);
-  assert.deepEqual([again.sent()[0].key, again.sent()[0].body], [entry.key, { expected_version: 7 }]);
+  assert.deepEqual([again.sent()[0].key, again.sent()[0].body], [entry.key, entry.body]);
 });
 
 test("a refused entry stays, with its reason and unsent, until it is discarded", async () => {

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from turnlog.domain.tournament.seating import elimination
-from turnlog.services.web.tournaments.bracket import CAPTION, WIDTH, draw_bracket
+from turnlog.services.web.tournaments.bracket import CAPTION, draw_bracket
 
 
 @pytest.mark.parametrize(
@@ -13,11 +13,11 @@ def test_no_table_is_drawn_over_another_off_the_sheet_or_before_its_feeders(size
     for players in range(2, 40):
         seeds = [f"e{number}" for number in range(players)]
         slots = elimination(seeds, [], size=size, advance=advance, double=double).slots
-        drawing = draw_bracket(slots)
+        drawing = draw_bracket(slots, {seat.entrant: "Ada" for slot in slots for seat in slot.seats})
         boxes = {box.slot.id: box for box in drawing.boxes}
         assert boxes.keys() == {slot.id for slot in slots}
         for box in boxes.values():
-            assert 0 <= box.x <= drawing.width - WIDTH
+            assert 0 <= box.x <= drawing.width - drawing.box_width
             assert CAPTION <= box.y <= drawing.height - box.height
             feeders = [boxes[seat.source] for seat in box.slot.seats if seat.source]
             assert box.slot.side == "losers" or all(each.x < box.x for each in feeders)

@@ -1,9 +1,11 @@
 """Where each table of a bracket goes in its drawing, and the lines that join them."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import groupby, takewhile
 from statistics import fmean
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from msgspec.structs import replace
 
@@ -12,7 +14,11 @@ from turnlog.domain.tournament.seating.bracket import Slot
 WHOLE = 256
 """A bracket of up to so many tables is drawn on one page."""
 _STRIP = 32
-WIDTH = 200
+_NARROWEST = 200
+_WIDEST = 330
+_BESIDE_A_NAME = 66
+"""The room for a seed and a place."""
+_SMALL = 10 / 14
 ROW = 26
 CAPTION = 18
 _ACROSS = 32
@@ -39,7 +45,9 @@ class Drawing(NamedTuple):
     lines: list[str]
     """SVG paths, from a table to each seat that it sends somebody on to."""
     titles: list[tuple[str, int]]
-    box_width: int = WIDTH
+    box_width: int
+    labels: dict[str, list[tuple[str, int | None]]]
+    """Each entrant's name in one line or two, each with the width to squeeze it to if it is too long."""
     row: int = ROW
 
 
@@ -72,7 +80,28 @@ def bracket_parts(slots: Sequence[Slot], names: Mapping[str, str]) -> list[Part]
     ]
 
 
-def draw_bracket(slots: Sequence[Slot]) -> Drawing:
+def _text_width(text: str) -> int:
+    """A generous guess, in pixels at the usual size: the server does not know the reader's font."""
+    return sum(
+        14 if char in "MWmw@" or east_asian_width(char) in "WF" else 10 if char.isupper() else 8
+        for char in text
+    )
+
+
+def _label(name: str, room: int) -> list[tuple[str, int | None]]:
+    """A name is never cut, since two might then read alike."""
+    if _text_width(name) <= room:
+        return [(name, None)]
+    first = textwrap.wrap(name, len(name) * 3 // 5 + 1)[0]
+    lines = (first, name.strip()[len(first) :].strip())
+    return [(line, room if _text_width(line) * _SMALL > room else None) for line in lines]
+
+
+def draw_bracket(slots: Sequence[Slot], names: Mapping[str, str]) -> Drawing:
+    shown = {seat.entrant: names[seat.entrant] for slot in slots for seat in slot.seats if seat.entrant}
+    longest = max(map(_text_width, shown.values()), default=0)
+    wide = min(max(_NARROWEST, longest + _BESIDE_A_NAME), _WIDEST)
+    labels = {entrant: _label(name, wide - _BESIDE_A_NAME) for entrant, name in shown.items()}
     if {"winners", "losers"} <= {slot.side for slot in slots}:
         # The losers begin a round later, but are drawn from the left edge too, which saves a column.
         last = max(slot.column for slot in slots if slot.side == "winners")
@@ -90,14 +119,16 @@ def draw_bracket(slots: Sequence[Slot]) -> Drawing:
             titles.append((title, top + _TITLE // 2))
             top += _TITLE
         if band:
-            placed = _place(band, top, min(slot.column for slot in slots), across)
+            placed = _place(band, top, min(slot.column for slot in slots), wide + across)
             boxes |= placed
             top = max(box.y + box.height for box in placed.values()) + 2 * _DOWN
-    width = max((box.x for box in boxes.values()), default=0) + WIDTH + 1
-    return Drawing(width, top - _DOWN, list(boxes.values()), _lines(boxes, across), titles)
+    width = max((box.x for box in boxes.values()), default=0) + wide + 1
+    return Drawing(
+        width, top - _DOWN, list(boxes.values()), _lines(boxes, wide, across), titles, wide, labels
+    )
 
 
-def _place(band: Sequence[Slot], top: int, first_column: int, across: int) -> dict[str, Box]:
+def _place(band: Sequence[Slot], top: int, first_column: int, pitch: int) -> dict[str, Box]:
     """Each table stands level with those that feed it, or as near below as there is room."""
     placed: dict[str, Box] = {}
 
@@ -108,12 +139,12 @@ def _place(band: Sequence[Slot], top: int, first_column: int, across: int) -> di
     for column, together in groupby(sorted(band, key=lambda slot: slot.column), lambda slot: slot.column):
         free = top + CAPTION
         for slot in sorted(together, key=level):
-            box = Box(slot, 1 + (column - first_column) * (WIDTH + across), max(free, round(level(slot))))
+            box = Box(slot, 1 + (column - first_column) * pitch, max(free, round(level(slot))))
             placed[slot.id], free = box, box.y + box.height + _DOWN + CAPTION
     return placed
 
 
-def _lines(boxes: dict[str, Box], across: int) -> list[str]:
+def _lines(boxes: dict[str, Box], wide: int, across: int) -> list[str]:
     """A drop to the losers' bracket gets no line: it would cross everything, and its seat names it."""
     lines = []
     for box in boxes.values():
@@ -124,7 +155,7 @@ def _lines(boxes: dict[str, Box], across: int) -> list[str]:
             start, end = source.y + source.height // 2, box.y + index * ROW + ROW // 2
             bend = box.x - across // 2
             if source.slot.advancing > 1:
-                lines.append(f"M{source.x + WIDTH} {start}C{bend} {start} {bend} {end} {box.x} {end}")
+                lines.append(f"M{source.x + wide} {start}C{bend} {start} {bend} {end} {box.x} {end}")
             else:
-                lines.append(f"M{source.x + WIDTH} {start}H{bend}V{end}H{box.x}")
+                lines.append(f"M{source.x + wide} {start}H{bend}V{end}H{box.x}")
     return lines

@@ -1,10 +1,10 @@
 """Template context shared by tournament pages."""
 
 from typing import Any, NamedTuple
-from unicodedata import combining, normalize
 from urllib.parse import urlencode
 
 from turnlog.domain.refusals import Forbidden, NotFound, Unauthenticated
+from turnlog.domain.text import duration
 from turnlog.domain.tournament.settings import MAX_ENTRANTS
 from turnlog.domain.tournament.standings.wording import figure
 from turnlog.services.http.paging import whole_number
@@ -16,12 +16,20 @@ from turnlog.services.queries.views.tournaments import EntrantView, TournamentVi
 from turnlog.services.queries.visibility import sees_round_page
 from turnlog.services.runtime.players import Player
 from turnlog.services.web.rendering import Page, render
+from turnlog.services.web.tournaments.collation import alphabetical
 from turnlog.services.web.tournaments.listing import Listing, listing
+from turnlog.services.web.tournaments.result_entry import entry_context
 from turnlog.services.web.tournaments.wording import FORMATS, TIEBREAK_NAMES, game_name
 
 TOURNAMENT = "/tournaments/{tournament_id:str}"
 TABLES_A_PAGE = 60
-WORDING = {"formats": FORMATS, "tiebreak_names": TIEBREAK_NAMES, "game_name": game_name, "figure": figure}
+WORDING = {
+    "formats": FORMATS,
+    "tiebreak_names": TIEBREAK_NAMES,
+    "game_name": game_name,
+    "figure": figure,
+    "duration": duration,
+}
 
 
 class Seat(NamedTuple):
@@ -29,11 +37,6 @@ class Seat(NamedTuple):
     table: int | None
     """None for a bye."""
     seat: int | None
-
-
-def alphabetical(name: str) -> str:
-    """Émile looks for himself under E."""
-    return "".join(char for char in normalize("NFKD", name.casefold()) if not combining(char))
 
 
 def seats_by_name(round: RoundView) -> list[Seat]:
@@ -115,6 +118,7 @@ class PageContext(NamedTuple):
             "data": {"id": tournament.id, "version": tournament.version, "past": bool(self.at)}
             | (data or {}),
         }
+        shared |= entry_context(self.request.query_params.get("typed"))
         return await render(
             self.request, f"tournaments/{template}.html", self.viewer, WORDING | shared | context
         )

@@ -5,11 +5,13 @@ from typing import Any
 from litestar import get
 
 from turnlog.domain.tournament.settings import MAX_TABLE_SIZE
+from turnlog.domain.tournament.stages import stage_of
 from turnlog.domain.tournament.standings import DEFAULT_TIEBREAKS, TIEBREAKS, number, scoring
 from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.views.tournaments import EntrantView
 from turnlog.services.schemas import tournament_settings
 from turnlog.services.web.rendering import Page, page
-from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, page_context
+from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, PageContext, page_context
 
 _LEADERS = 10
 _CANDIDATES = 500
@@ -69,7 +71,22 @@ async def desk_page(request: HttpRequest, tournament_id: str) -> Page:
         outlook=await request.queries.tournaments.next_round(context.seen),
         standings=await context.standings(_LEADERS),
         disputes=queue.disputes,
+        **await _before_seating(context),
     )
+
+
+async def _before_seating(context: PageContext) -> dict[str, list[EntrantView]]:
+    """Those who would get no seat in the coming round, and those who missed the last but would get one."""
+    state, seating = context.seen.state, context.tournament.next_step in ("seat", "publish")
+    entrants = await context.entrants() if seating else []
+    # In a single elimination, a forfeit puts its entrant out.
+    last = state.played[-1] if seating and state.played else None
+    tables = last.tables.values() if last and stage_of(state, last.stage).format != "elimination" else ()
+    absent = {entrant for table in tables if table.result for entrant in table.result.forfeits}
+    return {
+        "not_checked_in": [each for each in entrants if each.status == "registered"],
+        "no_shows": [each for each in entrants if each.id in absent and each.status == "active"],
+    }
 
 
 HANDLERS = (new_tournament_page, settings_page, desk_page)

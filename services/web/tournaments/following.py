@@ -1,17 +1,22 @@
 """The pages that anybody may read. Staff and entrants get their own controls on them."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from litestar import get
 
 from turnlog.domain.refusals import NotFound
+from turnlog.domain.tournament.auto_run import next_step
+from turnlog.domain.tournament.commands import Draft, Publish
+from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.paging import Cursor, whole_number
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.queries.views.tournaments import TournamentList
+from turnlog.services.queries.views.tournaments import EntrantPage, TournamentList
+from turnlog.services.runtime.times import moment
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.tournaments.bracket import bracket_parts, draw_bracket
-from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, page_context
+from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, PageContext, page_context
 from turnlog.services.web.tournaments.listing import listing
 
 _LISTED = 30
@@ -90,7 +95,7 @@ async def bracket_page(request: HttpRequest, tournament_id: str, stage: int | No
         context.seen, bracket.stage, bracket_parts, bracket.slots, bracket.names
     )
     parts = listing(request, every, 1, lambda part: (part.number, part.names))
-    drawing = await in_thread(draw_bracket, parts.rows[0].slots) if parts.rows else None
+    drawing = await in_thread(draw_bracket, parts.rows[0].slots, bracket.names) if parts.rows else None
     return await context.page("bracket", bracket=bracket, parts=parts, drawing=drawing, stage=stage)
 
 
@@ -99,6 +104,23 @@ async def entrants_page(request: HttpRequest, tournament_id: str) -> Page:
     context = await page_context(request, tournament_id)
     rows = listing(request, await context.entrants(), _ROWS_A_PAGE, lambda row: (row.number, [row.name]))
     return await context.page("entrants", rows=rows)
+
+
+async def _sit_by(context: PageContext, entrant: EntrantPage) -> datetime | None:
+    """When the viewer's own online seat is forfeited, if they have yet to take it."""
+    latest = entrant.rounds[-1] if entrant.rounds else None
+    if context.at or entrant.id != context.tournament.you.entrant_id or latest is None:
+        return None
+    if not (latest.table and latest.table.match_id) or latest.table.result:
+        return None
+    match = await context.request.queries.matches.show(latest.table.match_id, context.viewer, None)
+    return match.deadline if match.status == "open" and context.viewer_id not in match.players else None
+
+
+def _next_round_at(state: Tournament) -> datetime | None:
+    """Known only where rounds follow on by themselves."""
+    step = next_step(state)
+    return moment(step[0]) if step and isinstance(step[1], Draft | Publish) else None
 
 
 @get(f"{TOURNAMENT}/entrants/{{entrant_id:str}}")
@@ -116,6 +138,9 @@ async def entrant_page(request: HttpRequest, tournament_id: str, entrant_id: str
         "entrant",
         entrant=entrant,
         why=why,
+        briefing=await request.queries.standings.briefing(context.seen, entrant_id),
+        sit_by=await _sit_by(context, entrant),
+        next_round_at=_next_round_at(context.seen.state),
         round=await context.current_round(),
         place_in_queue=waiting.index(entrant.id) + 1 if entrant.id in waiting else None,
     )

@@ -10,11 +10,11 @@ from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.rounds import RoundView
 from turnlog.services.web.rendering import Page
+from turnlog.services.web.tournaments.collation import alphabetical
 from turnlog.services.web.tournaments.context import (
     TOURNAMENT,
     PageContext,
     Seat,
-    alphabetical,
     page_context,
     seats_by_name,
 )

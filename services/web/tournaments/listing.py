@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from turnlog.services.http.paging import whole_number
 from turnlog.services.http.requests import HttpRequest
+from turnlog.services.web.tournaments.collation import base_letters
 
 T = TypeVar("T")
 
@@ -25,10 +26,10 @@ def listing(
 ) -> Listing[T]:
     """The page that `?page=` names, of the rows that `?q=` finds: by their number, or else by a name."""
     every, sought = list(rows), request.query_params.get("q", "").strip()[:100]
-    kept, folded = every, sought.casefold()
+    kept, folded = every, sought and base_letters(sought)
     if sought:
         kept = [row for row in every if str(known_by(row)[0]) == sought] or [
-            row for row in every if any(folded in name.casefold() for name in known_by(row)[1])
+            row for row in every if any(folded in base_letters(name) for name in known_by(row)[1])
         ]
     pages = max(1, -(-len(kept) // size))
     page = min(max(1, whole_number(request.query_params.get("page"), "page")), pages)

@@ -2,7 +2,7 @@
 // So focus, scroll, open dialogs and whatever is being typed all survive an update.
 
 /** Attributes that the browser or a module sets, and that the server knows nothing of. */
-const CLIENT_ATTRIBUTES = new Set(["open", "aria-busy", "aria-pressed", "data-edited", "data-showing"]);
+const CLIENT_ATTRIBUTES = new Set(["open", "aria-busy", "aria-pressed", "data-edited", "data-unsent", "data-showing"]);
 const IN_USE = "form[data-edited], dialog[open]";
 
 /** @param {Node} node */

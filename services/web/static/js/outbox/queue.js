@@ -101,8 +101,11 @@ export function createQueue({ storage, player, send, wait }) {
   const ownNames = () => names().filter((name) => name.startsWith(nameOf("")));
 
   return {
-    /** Stores and sends. It replaces whatever its slot holds. @param {NewOutboxEntry} fresh */
+    /** Stores and sends. It replaces whatever its slot holds, unless it only repeats that. @param {NewOutboxEntry} fresh */
     put(fresh) {
+      const earlier = read(nameOf(fresh.slot));
+      const request = (/** @type {NewOutboxEntry} */ { path, body }) => JSON.stringify([path, body]);
+      if (earlier?.state === "waiting" && request(earlier) === request(fresh)) return earlier;
       /** @type {OutboxEntry} */
       const entry = { ...fresh, key: randomHex(), at: Date.now(), state: "waiting", refusal: undefined };
       write(nameOf(entry.slot), entry);
@@ -126,6 +129,13 @@ export function createQueue({ storage, player, send, wait }) {
       const entry = read(nameOf(slot));
       remove(nameOf(slot));
       if (entry) announce({ type: "changed", entry });
+    },
+    /** Puts a refusal in better words. @param {string} slot @param {string} detail */
+    explain(slot, detail) {
+      const entry = read(nameOf(slot));
+      if (!entry?.refusal) return;
+      write(nameOf(slot), { ...entry, refusal: { ...entry.refusal, detail } });
+      announce({ type: "changed", entry });
     },
     /** Sends what an earlier page left. */
     resume() {

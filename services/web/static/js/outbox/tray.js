@@ -21,7 +21,10 @@ async function discard({ slot, title, typed, state }) {
 }
 
 /** @param {OutboxEntry} entry */
-const compare = async (entry) => (await import("../tournaments/clash.js")).settle(entry);
+const isClash = ({ kind, refusal }) => kind === "result" && refusal?.slug === "stale-version";
+
+/** @param {OutboxEntry} entry @param {boolean} asked */
+const compare = async (entry, asked) => (await import("../tournaments/clash.js")).settle(entry, asked);
 
 const signInLink = () =>
   h("a", { href: `/sign-in?next=${encodeURIComponent(location.pathname + location.search)}` }, "Sign in");
@@ -35,13 +38,13 @@ function status({ state, refusal }) {
 
 /** @param {OutboxEntry} entry */
 function line(entry) {
-  const clash = entry.kind === "result" && entry.refusal?.slug === "stale-version";
+  const clash = isClash(entry);
   const elsewhere = entry.page !== location.pathname;
   return h(
     "li",
     { "data-state": entry.state },
     h("span", {}, h("strong", {}, `${entry.title}: `), `${entry.typed}. `, status(entry)),
-    clash && button("Compare", () => compare(entry), { class: "small primary" }),
+    clash && button("Compare", () => compare(entry, true), { class: "small primary" }),
     !clash && elsewhere && h("a", { class: "button small", href: entry.page }, "Open"),
     button("Discard", () => discard(entry), { class: "small" }),
   );
@@ -69,6 +72,7 @@ function draw() {
 export function startOutbox() {
   outbox.listen(({ type, entry }) => {
     if (type === "stored" && shown.delete(entry.key)) toast(`Now sent. ${entry.title}: ${entry.typed}.`);
+    if (type === "refused" && isClash(entry)) compare(entry, false);
     draw();
   });
   addEventListener("storage", outbox.storageChanged);

@@ -5,7 +5,6 @@ import { onEachRefresh, refresh, refreshSoon, serverNow } from "../live/refresh.
 import { pageData } from "../page-data.js";
 import { withQuery } from "../query.js";
 import { clockTime } from "../words.js";
-import { sendStored } from "./unsent.js";
 import "../live/forms.js";
 
 const data = pageData("tournament");
@@ -28,7 +27,6 @@ if (!data.past) {
     document.dispatchEvent(new Event("connected"));
   };
   follow(withQuery(`/v1/tournaments/${data.id}/feed`, query), { onEvent, onOpen, onRefused: () => location.reload() });
-  sendStored();
 }
 
 function tick() {

@@ -1,7 +1,5 @@
-// Reads what a director types: points, places and a player's id.
+// Reads what a director types: points, and a player's id.
 import { Problem } from "../problem.js";
-
-const DID_NOT_PLAY = "0";
 
 /**
  * The points for each place at a table of `size`. One comma inside a number is a decimal comma.
@@ -20,17 +18,8 @@ export function parsePoints(text, size) {
   return points;
 }
 
-/** @param {{ entrant: string, place: string }[]} typed */
-export function parseResult(typed) {
-  const played = typed.filter(({ place }) => place !== DID_NOT_PLAY);
-  return {
-    places: Object.fromEntries(played.map(({ entrant, place }) => [entrant, Number(place)])),
-    forfeits: typed.filter(({ place }) => place === DID_NOT_PLAY).map(({ entrant }) => entrant),
-  };
-}
-
 /**
- * A player's id, from the id, the address of their page, or "Name (id)". A name may itself look like an id.
+ * A player's id, from the id or the address of their page.
  * @param {string} text
  */
 export const parsePlayerId = (text) => text.match(/\bp_\w+/g)?.at(-1) ?? text.trim();

@@ -5,6 +5,7 @@ import "./page.js";
 
 const SLIDE_MS = 10_000;
 
+const fitNames = () => $$(".slide[data-showing] .name").forEach(fit);
 const slides = () => $$(".slide");
 let current = "";
 /** @type {string | null | undefined} */
@@ -13,10 +14,19 @@ let held = false;
 /** @type {number | undefined} */
 let timer;
 
+/** A long name wraps, and shrinks until it is whole: two names that were cut might read alike. @param {HTMLElement} name */
+function fit(name) {
+  const row = name.parentElement;
+  name.style.fontSize = "";
+  for (let size = 0.9; row && size > 0.25 && name.offsetHeight > row.clientHeight; size -= 0.05)
+    name.style.fontSize = `${size}em`;
+}
+
 /** @param {HTMLElement | undefined} slide */
 function show(slide) {
   current = slide?.id ?? "";
   for (const each of slides()) each.toggleAttribute("data-showing", each === slide);
+  fitNames();
 }
 
 /** @param {number} by */
@@ -61,6 +71,7 @@ const KEYS = {
   f: "fullscreen",
 };
 
+addEventListener("resize", fitNames);
 for (const [id, action] of Object.entries(ACTIONS)) $(`#${id}`).addEventListener("click", action);
 document.addEventListener("keydown", (event) => {
   const { key, ctrlKey, metaKey, altKey } = event;

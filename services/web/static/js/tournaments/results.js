@@ -1,136 +1,125 @@
-// Entering results: by keyboard at the desk, by tapping as a player, and correcting with a preview.
-import { call } from "../api.js";
-import { $$, dataOf, delegate, find, h, targetOf } from "../dom.js";
-import { fieldsOf, handle, send } from "../live/forms.js";
-import { withQuery } from "../query.js";
-import { required } from "../required.js";
+// Results, reports, confirmations and corrections, on their way into the outbox.
+import { $$, dataOf, delegate, fill, find, h } from "../dom.js";
+import { fieldsOf, handle } from "../live/forms.js";
+import { onEachRefresh, refresh } from "../live/refresh.js";
+import { outbox } from "../outbox/index.js";
+import { Problem } from "../problem.js";
 import { ask, toast } from "../ui.js";
-import { search } from "./page.js";
-import { parseResult } from "./parsing.js";
-import { storeAndSend } from "./unsent.js";
+import { effectsOf } from "./effects.js";
+import { focusNext } from "./go-to-table.js";
+import { boxesOf, resultIn } from "./result-boxes.js";
+import { inWords } from "./typed-result.js";
+import "./clash.js"; // The outbox's tray needs it just when the network is least to be trusted.
 
-/** @param {HTMLFormElement} form */
-const placeFields = (form) =>
-  /** @type {FormControl[]} */ ($$("[data-entrant]:not([type=radio]), [data-entrant]:checked", form));
-
-/** @param {HTMLFormElement} form */
-const resultIn = (form) =>
-  parseResult(placeFields(form).map((field) => ({ entrant: dataOf(field, "entrant"), place: field.value })));
-
-/** @param {HTMLFormElement} form @param {Fields} [more] */
-function sendResult(form, more) {
-  const [method, path] = dataOf(form, "send").split(" ");
-  const [, round, table] = required(path.match(/rounds\/(\d+)\/tables\/(\d+)/), `a table in ${path}`);
-  const typed = placeFields(form)
-    .map(({ value }) => value)
-    .join(" ");
-  return storeAndSend(method, path, { ...resultIn(form), ...more }, `Round ${round}, table ${table}, places ${typed}.`);
-}
-
-/** Whether the table was found by typing its number, as when entering a pile of result slips. */
-let fromSlip = false;
+/** @param {HTMLFormElement} form @returns {SeenTable} */
+const tableOf = (form) => JSON.parse(dataOf(form, "seen"));
 
 /**
- * After a result slip, focuses the box for the next slip's table number. Otherwise, the next table with no result.
- * @param {HTMLFormElement} form
+ * The table's version when its form was first typed in. A refresh after that does not change the boxes,
+ * so their author has not seen what it brought.
+ * @type {WeakMap<HTMLFormElement, number>}
  */
-function focusNext(form) {
-  const open = $$("form[data-handler=result]");
-  const index = open.indexOf(form);
-  const next = [...open.slice(index + 1), ...open.slice(0, index)].find((each) => each.ariaBusy !== "true");
-  const box = find("input#find-table");
-  if (!fromSlip || !box) return (next ? find("input.place-box", next) : find("[data-fallback-focus]"))?.focus();
-  fromSlip = false;
-  box.value = "";
-  box.focus();
-  search("");
+const typedAt = new WeakMap();
+
+delegate("input", "form[data-seen] input", ({ form }) => {
+  if (form && !typedAt.has(form)) typedAt.set(form, tableOf(form).version);
+});
+delegate("reset", "form[data-seen]", (form) => typedAt.delete(form));
+
+/** @param {HTMLFormElement} form @param {Fields} [more] @returns {ResultEntry} */
+function entryFrom(form, more, result = resultIn(form)) {
+  const [method, path] = dataOf(form, "send").split(" ");
+  const table = tableOf(form);
+  const unsent = outbox.get(table.path);
+  const behind = unsent?.state === "waiting" || unsent?.refusal?.slug === "stale-version";
+  const seen = behind ? unsent.body.expected_version : (typedAt.get(form) ?? table.version);
+  const confirming = path.endsWith("/confirm");
+  return {
+    slot: table.path,
+    kind: "result",
+    method,
+    path,
+    body: { ...(!confirming && result), ...more, expected_version: confirming ? table.version : seen },
+    title: `Round ${table.round}, table ${table.number}`,
+    typed: (confirming ? "Confirming " : "") + inWords({ ...result, ...more }, table),
+    page: location.pathname,
+    result: { ...result, provisional: Boolean(more?.provisional) },
+    boxes: boxesOf(form).map(({ value }) => value),
+    entrants: table.entrants,
+  };
+}
+
+/** Once it is in the outbox, the form need no longer be kept from a refresh. @param {HTMLFormElement} form */
+function release(form) {
+  typedAt.delete(form);
+  delete form.dataset.edited;
+}
+
+/** @param {HTMLFormElement} form @param {ResultEntry} entry */
+function put(form, entry) {
+  release(form);
+  outbox.put(entry);
 }
 
 handle("result", async (form, submitter) => {
-  const provisional = submitter?.getAttribute("value") === "provisional";
-  const saving = sendResult(form, { provisional });
+  put(form, entryFrom(form, { provisional: submitter?.getAttribute("value") === "provisional" }));
   focusNext(form);
-  try {
-    const { table } = /** @type {ResultAnswer} */ (await saving);
-    if (table.report) toast(`Table ${table.number} is your own, so somebody else must confirm it.`, "warn");
-  } catch (error) {
-    toast(`${form.ariaLabel} was not saved.`, "bad");
-    throw error;
-  }
+  return false;
 });
 
-handle("report", (form) => sendResult(form));
+handle("report", async (form) => {
+  put(form, entryFrom(form));
+  form.closest("dialog")?.close();
+  return false;
+});
+
+handle("confirm", async (form) => {
+  put(form, entryFrom(form, {}, JSON.parse(dataOf(form, "report"))));
+  return false;
+});
 
 handle("correction", async (form) => {
-  /** @type {Fields} */
-  const body = { ...fieldsOf(form), ...resultIn(form) };
-  const [, path] = dataOf(form, "send").split(" ");
-  const { changes } = /** @type {ResultAnswer} */ (await call("PUT", withQuery(path, { preview: true }), body));
-  // The list takes the focus, so that a second Enter does not save what has not been read.
-  const effects = h(
-    "ul",
-    { class: "effects", tabindex: -1, autofocus: true },
-    changes?.sentences.map((sentence) => h("li", {}, sentence)),
-  );
-  const work = async () => {
-    const { table } = /** @type {ResultAnswer} */ (await send(form, body));
-    if (table.report) toast("It is your own table, so somebody else must confirm it.", "warn");
-    else toast("Saved.");
-  };
-  return Boolean(
-    await ask("What would change", effects, {
-      confirm: "Save the result",
-      danger: Boolean(body.discard_later_rounds),
-      work,
-    }),
-  );
+  const entry = entryFrom(form, fieldsOf(form));
+  try {
+    const effects = await effectsOf(entry.path, entry.body);
+    const danger = Boolean(entry.body.discard_later_rounds);
+    if (await ask("What would change", effects, { confirm: "Save the result", danger })) put(form, entry);
+  } catch (error) {
+    if (!(error instanceof Problem && error.slug === "stale-version")) throw error;
+    put(form, entry); // It is refused there too, and kept while its author compares the two.
+  }
+  return false;
 });
 
-delegate("focusin", "input.place-box", (box) => box.select());
+/** Marks each form whose table has something in the outbox, and shows what that is after a reload. */
+function showUnsent() {
+  for (const form of $$("form[data-seen]:has(.place-box)")) {
+    const entry = /** @type {(ResultEntry & OutboxEntry) | undefined} */ (outbox.get(tableOf(form).path));
+    const [boxes, mark] = [boxesOf(form), find(".unsent", form)];
+    const label = entry && (entry.state === "refused" ? "Not saved" : "Not sent yet");
+    form.toggleAttribute("data-unsent", Boolean(entry));
+    if (mark) fill(mark, label && h("span", { class: `badge ${entry.refusal ? "bad" : "warn"}` }, label));
+    const fits = entry?.boxes.length === boxes.length && `${entry.entrants}` === `${tableOf(form).entrants}`;
+    if (!fits || "edited" in form.dataset) continue;
+    for (const [index, box] of boxes.entries()) if (box.value !== entry.boxes[index]) box.value = entry.boxes[index];
+  }
+}
+onEachRefresh(showUnsent);
 
-/** @param {HTMLInputElement} box @param {number} step @returns {HTMLInputElement | undefined} */
-function neighbour(box, step) {
-  const boxes = $$("input.place-box", required(box.form, "the place box's form"));
-  return boxes[boxes.indexOf(box) + step];
+/** @param {OutboxEntry} entry @param {unknown} answer */
+function announce({ path }, answer) {
+  const table = path.endsWith("/result") ? /** @type {ResultAnswer} */ (answer).table : /** @type {Table} */ (answer);
+  if (path.endsWith("/confirm")) toast(`Table ${table.number} is confirmed.`);
+  else if (path.endsWith("/report")) toast(table.report ? "Reported." : "The result stands.");
+  else if (table.report) toast(`Table ${table.number} is your own, so somebody else must confirm it.`, "warn");
 }
 
-// One key a player: a digit moves on to the next name, and Backspace in an empty box goes back.
-delegate("input", "input.place-box", (box) => {
-  if (!box.value) return;
-  const next = box.validity.valid ? (neighbour(box, 1) ?? box) : box;
-  next.focus();
-  next.select();
-});
-
-/** @param {HTMLInputElement} box */
-async function goToTable(box) {
-  const number = box.value.trim();
-  fromSlip = true;
-  const shown = () => find(/^\d+$/.test(number) ? `[data-table="${number}"] input.place-box` : "input.place-box");
-  if (!/^\d+$/.test(number) || !shown()) await search(number);
-  const first = shown();
-  if (first) return first.focus();
-  toast("No table like that is waiting for a result.", "warn");
-  box.select();
-}
-
-delegate("keydown", "input#find-table", (box, event) => {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  goToTable(box);
-});
-
-delegate("keydown", "input.place-box", (box, event) => {
-  const step = { ArrowDown: 1, ArrowUp: -1, Backspace: box.value ? 0 : -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  neighbour(box, step)?.focus();
-});
-
-document.addEventListener("keydown", (event) => {
-  const box = find("input#find-table");
-  if (event.key !== "/" || !box || targetOf(event).matches("textarea, input:not(.place-box, #find-table)")) return;
-  event.preventDefault();
-  box.focus();
-  box.select();
+outbox.listen(async ({ type, entry, answer }) => {
+  if (entry.kind !== "result") return;
+  if (type === "stored") announce(entry, answer);
+  const form = $$("form[data-seen]:has(.place-box)").find((each) => tableOf(each).path === entry.slot);
+  if (outbox.get(entry.slot)) return showUnsent();
+  if (type === "stored" && form?.dataset.go && !("edited" in form.dataset)) return location.assign(form.dataset.go);
+  await refresh();
+  if (form && !outbox.get(entry.slot) && !("edited" in form.dataset)) form.reset();
 });

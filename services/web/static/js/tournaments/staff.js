@@ -1,8 +1,15 @@
-// Appointing staff, by a player's id or the address of their page.
-import { $ } from "../dom.js";
+// Appointing staff, by an entrant's name or the address of a player's page.
+import { $, $$ } from "../dom.js";
 import { handle, send } from "../live/forms.js";
+import { Problem } from "../problem.js";
 import { parsePlayerId } from "./parsing.js";
 
-handle("staff", (form) =>
-  send(form, { player: parsePlayerId($("input[name=player]", form).value), role: $("select[name=role]", form).value }),
-);
+handle("staff", (form) => {
+  const typed = $("input[name=player]", form).value.trim();
+  const player = $$("#candidates option").find(({ value }) => value === typed)?.dataset.player ?? parsePlayerId(typed);
+  if (!player.startsWith("p_")) {
+    const detail = `No entrant called “${typed}” has signed in. Give them their code first, or paste their page's address.`;
+    throw new Problem(400, { detail });
+  }
+  return send(form, { player, role: $("select[name=role]", form).value });
+});

@@ -140,8 +140,18 @@ interface PastMatch {
   marks: string[];
 }
 
+interface Table {
+  number: number;
+  version: number;
+  status: string;
+  entrants: string[];
+  names: string[];
+  result: { places: Record<string, number>; forfeits: string[]; provisional: boolean } | null;
+  report: { places: Record<string, number>; forfeits: string[]; reporter: string } | null;
+}
+
 interface ResultAnswer {
-  table: { number: number; report: object | null };
+  table: Table;
   changes: { sentences: string[] } | null;
 }
 
@@ -168,6 +178,7 @@ interface Answers {
   "POST /v1/tournaments/join": { id: string; tournament_id: string };
   "PATCH /v1/tournaments/{}": { options?: Fields | null };
   "POST /v1/tournaments/{}/entrants/import": { entrants: { status: string }[] };
+  "GET /v1/tournaments/{}/rounds/{}": { version: number };
   "PUT /v1/tournaments/{}/rounds/{}/tables/{}/result": ResultAnswer;
   "POST /v1/tournaments/{}/webhooks": { secret: string };
 }

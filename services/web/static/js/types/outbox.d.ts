@@ -29,3 +29,31 @@ interface OutboxChange {
   /** The server's, once it is stored. */
   answer?: unknown;
 }
+
+/** A table's result, as the API takes or gives it. */
+interface TypedResult {
+  places?: Record<string, number>;
+  scores?: Record<string, number> | null;
+  games?: Record<string, number> | null;
+  drawn_games?: number | null;
+  forfeits: string[];
+  provisional?: boolean;
+}
+
+/** A table as a form's page last showed it. */
+interface SeenTable {
+  path: string;
+  round: number;
+  number: number;
+  version: number;
+  entrants: string[];
+  names: string[];
+}
+
+/** Its slot is the table's path in the API. */
+interface ResultEntry extends NewOutboxEntry {
+  result: TypedResult;
+  /** What was in the form's boxes, and whose they were. */
+  boxes: string[];
+  entrants: string[];
+}
