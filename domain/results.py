@@ -6,6 +6,8 @@ needs no clock, and a rebuild gives the same.
 
 from collections.abc import Sequence
 
+from msgspec import UNSET, UnsetType
+
 from turnlog.domain.chain import Entry, Event, EventDecoder
 from turnlog.domain.match.rated import ends_rated
 from turnlog.domain.match.state import Match
@@ -43,6 +45,8 @@ class ResultPublished(Event, frozen=True, kw_only=True):
     ended_at: int
     match_version: int
     match_hash: str
+    scores: tuple[int, ...] | UnsetType = UNSET
+    """By seat, for a tournament's match of a game that has scores. Earlier releases published none."""
 
 
 class ResultWithdrawn(Event, frozen=True, kw_only=True):
@@ -108,10 +112,16 @@ def result_to_publish(match: Match, published: Result | None) -> Result | None:
         ended_at=match.at,
         match_version=match.version,
         match_hash=match.hash.hex(),
+        scores=_scores(match),
     )
-    return (
-        None if isinstance(published, ResultPublished) and _outcome(published) == _outcome(result) else result
-    )
+    if isinstance(published, ResultPublished) and _outcome(published) == _outcome(result):
+        return None if published.scores in (UNSET, result.scores) else result
+    return result
+
+
+def _scores(match: Match) -> tuple[int, ...] | UnsetType:
+    played = match.terms.table and match.start_version and match.places
+    return tuple(match.game.scores(match.play) or ()) or UNSET if played else UNSET
 
 
 def _outcome(result: ResultPublished) -> object:

@@ -99,6 +99,10 @@ class Game(Rules[S], Protocol[S]):
         places: tuple[int, ...] | None = cast(Any, state).places
         return places
 
+    def scores(self, state: S) -> tuple[int, ...] | None:
+        """Each seat's score at the end, for a tournament's tiebreaks. By default the game has none."""
+        return None
+
     def view(self, state: S) -> Any:
         """The public position, as JSON or Structs. By default the whole state.
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from turnlog.domain.chain import Entry
 from turnlog.domain.match.state import Match
 from turnlog.domain.record.comparison import errors_as_bad_event
 from turnlog.domain.record.faults import BadEvent
-from turnlog.domain.results import RESULT_EVENTS, Result, result_to_publish
+from turnlog.domain.results import RESULT_EVENTS, Result, ResultPublished, result_to_publish
 
 
 def read_results(entries: Sequence[Entry]) -> list[Result]:
@@ -26,6 +29,8 @@ def check_results(entries: Sequence[Entry], results: Sequence[Result], pasts: Ma
             raise BadEvent(version, f"No command of the match ends at version {result.match_version}.")
         if (right := result_to_publish(match, previous)) is None:
             raise BadEvent(version, f"At version {match.version} the match had nothing new to publish.")
+        if isinstance(right, ResultPublished) and isinstance(result, ResultPublished) and not result.scores:
+            right = replace(right, scores=UNSET)  # The game may have had no `scores` then.
         if right != result:
             raise BadEvent(version, f"It is not the result that the match had at version {match.version}.")
         delay = match.terms.spectator_delay_ms

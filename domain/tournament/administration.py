@@ -4,16 +4,24 @@ from msgspec.structs import replace
 
 from turnlog.domain.match.terms import ADMIN, SERVER
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed
+from turnlog.domain.text import listed
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.auto_run import turn_off_auto
-from turnlog.domain.tournament.entrants import apply_cap
+from turnlog.domain.tournament.entrants import apply_cap, require_round_limit
 from turnlog.domain.tournament.pending import PendingCommand, name_tables
 from turnlog.domain.tournament.results import award_walkovers
 from turnlog.domain.tournament.settings import Settings, check_settings
 from turnlog.domain.tournament.stages import current_stage, rounds_of, stage_of
+from turnlog.domain.tournament.state import Tournament
 
 MAX_STAFF = 100
+
+_STAGE_FIELDS = {
+    "rounds": "number of rounds",
+    "table_size": "table size",
+    "third_place": "match for third place",
+}
 
 
 def change_settings(pending: PendingCommand, command: cmd.ChangeSettings) -> None:
@@ -27,6 +35,12 @@ def change_settings(pending: PendingCommand, command: cmd.ChangeSettings) -> Non
     fixed = [(each.game, each.play, each.spectator_delay_ms) for each in (before, settings)]
     if state.played and fixed[0] != fixed[1]:
         raise Conflict("`game`, `play` and the spectator delay cannot change once a round is published.")
+    if settings.low_score_wins != before.low_score_wins and _has_scores(state):
+        raise Conflict("`low_score_wins` cannot change once places have followed from scores.")
+    if not settings.matches and any(each.bot and not each.removed for each in state.entrants.values()):
+        raise Conflict("Built-in bots play online only. Remove them first.")
+    if any(each.bot and not each.out for each in state.entrants.values()):
+        require_round_limit(settings)
     if state.played:
         _require_begun_stages_unchanged(pending, settings)
     if state.draft and (settings.stages, settings.min_table_size) != (before.stages, before.min_table_size):
@@ -39,14 +53,22 @@ def change_settings(pending: PendingCommand, command: cmd.ChangeSettings) -> Non
         pending.add(ev.EntrantsMoved("check-in", absent))
 
 
+def _has_scores(state: Tournament) -> bool:
+    return any(
+        table.result and table.result.scores for each in state.played for table in each.tables.values()
+    )
+
+
 def _require_begun_stages_unchanged(pending: PendingCommand, settings: Settings) -> None:
     state = pending.state
     latest = current_stage(state)
     for number in range(1, latest + 1):
         was, played = stage_of(state, number), len(rounds_of(state, number))
         now = settings.stages[number - 1] if number <= len(settings.stages) else None
-        if now is None or replace(now, rounds=was.rounds) != was:
-            raise Conflict(f"Stage {number} has begun, so only its number of rounds can change.")
+        free = state.rules.may_change(state, number)
+        if now is None or replace(now, **{field: getattr(was, field) for field in free}) != was:
+            what = listed([_STAGE_FIELDS[field] for field in free])
+            raise Conflict(f"Stage {number} has begun, so only its {what} can change.")
         if now.rounds is not None and now.rounds < played and not now.is_bracket:
             raise Conflict(f"Stage {number} has had {played} rounds already.")
         if was.is_bracket and settings.min_table_size != state.settings.min_table_size:
@@ -160,3 +182,11 @@ def reopen(pending: PendingCommand, command: cmd.Reopen) -> None:
     if pending.state.finished:
         pending.add(ev.TournamentReopened())
         turn_off_auto(pending)
+
+
+def delete(pending: PendingCommand, command: cmd.Delete) -> None:
+    """Matches that are still on are voided. The names and texts are beside the chain, and go afterwards."""
+    pending.require_director("delete it")
+    pending.order("void", [table for _, table in pending.state.unfinished()])
+    turn_off_auto(pending)
+    pending.add(ev.TournamentDeleted())

@@ -2,7 +2,7 @@
 
 from turnlog.domain.refusals import Refusal, StaleVersion
 from turnlog.domain.tournament import commands as cmd
-from turnlog.domain.tournament.results import read_result
+from turnlog.domain.tournament.results import entered_result
 from turnlog.domain.tournament.state import Table, Tournament
 
 TableCommand = cmd.RecordResult | cmd.ReportResult | cmd.ConfirmResult | cmd.ClearResult
@@ -26,8 +26,7 @@ def _agrees(state: Tournament, table: Table, command: TableCommand) -> bool:
         return newest is None
     if isinstance(command, cmd.ConfirmResult):
         return False
-    provisional = isinstance(command, cmd.RecordResult) and command.provisional
     try:
-        return read_result(state, table, command.places, command.forfeits, provisional) == newest
+        return entered_result(state, table, command) == newest
     except Refusal:
         return False

@@ -1,11 +1,12 @@
 """A tournament's commands. An accepted command is stored in the `cause` of its first event."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnlog.domain.tournament.settings import Settings, Stage
+from turnlog.domain.versions import Since
 
 Role = Literal["director", "arbiter"]
 Step = Literal[
@@ -18,12 +19,23 @@ class _Command(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid
     pass
 
 
+class ApartLabel(Struct, frozen=True):
+    """Entrants whose labels have the same number are kept apart. Each has their own copy of its text."""
+
+    number: int
+    name_hash: str
+
+
 class EntrantDetails(Struct, frozen=True, omit_defaults=True):
     """An entrant as they are added or edited."""
 
     id: str
     name_hash: str
     seed: int | None = None
+    apart: Annotated[tuple[ApartLabel, ...] | UnsetType, Since(2)] = UNSET
+    fixed_table: Annotated[int | UnsetType, Since(2)] = UNSET
+    bot: Annotated[str | UnsetType, Since(2)] = UNSET
+    """The level of the built-in bot that plays for it. An edit leaves this as it is."""
 
 
 class Create(_Command, frozen=True, tag="create"):
@@ -41,6 +53,11 @@ class Cut(_Command, frozen=True, tag="cut"):
     """End the stage that is being played, and go on to this one."""
 
     stage: Stage
+
+
+@Since(2)
+class UndoCut(_Command, frozen=True, tag="undo-cut"):
+    pass
 
 
 class SetRole(_Command, frozen=True, tag="set-role"):
@@ -82,6 +99,44 @@ class MoveEntrants(_Command, frozen=True, tag="move-entrants"):
     step: Step
     entrants: tuple[str, ...]
     reason_hash: str | None = None
+
+
+@Since(2)
+class SetBye(_Command, frozen=True, tag="set-bye"):
+    entrant: str
+    round: int
+    points: str | None
+    """Null takes the bye away."""
+
+
+@Since(2)
+class AdjustPoints(_Command, frozen=True, tag="adjust-points"):
+    entrant: str
+    points: str
+    reason_hash: str | None = None
+
+
+@Since(2)
+class RemoveAdjustment(_Command, frozen=True, tag="remove-adjustment"):
+    entrant: str
+    number: int
+
+
+@Since(2)
+class AnnulGames(_Command, frozen=True, tag="annul-games"):
+    """Drop an entrant and annul their round-robin games; or with `annulled` false, count them again."""
+
+    entrant: str
+    annulled: bool
+    reason_hash: str | None = None
+
+
+@Since(2)
+class MergeEntrant(_Command, frozen=True, tag="merge-entrant"):
+    """Remove a duplicate, and give the rounds that it played to the entrant that stays."""
+
+    entrant: str
+    into: str
 
 
 class Draft(_Command, frozen=True, tag="draft"):
@@ -134,6 +189,9 @@ class RecordResult(_Command, frozen=True, tag="record-result"):
     provisional: bool = False
     reason_hash: str | None = None
     discard_later: bool = False
+    scores: Annotated[dict[str, str] | UnsetType, Since(2)] = UNSET
+    games: Annotated[dict[str, int] | UnsetType, Since(2)] = UNSET
+    drawn_games: Annotated[int | UnsetType, Since(2)] = UNSET
 
 
 class ClearResult(_Command, frozen=True, tag="clear-result"):
@@ -147,6 +205,9 @@ class ReportResult(_Command, frozen=True, tag="report-result"):
     table: int
     places: dict[str, int]
     forfeits: tuple[str, ...] = ()
+    scores: Annotated[dict[str, str] | UnsetType, Since(2)] = UNSET
+    games: Annotated[dict[str, int] | UnsetType, Since(2)] = UNSET
+    drawn_games: Annotated[int | UnsetType, Since(2)] = UNSET
 
 
 class ConfirmResult(_Command, frozen=True, tag="confirm-result"):
@@ -167,6 +228,7 @@ class TakeMatchResult(_Command, frozen=True, kw_only=True, tag="take-match-resul
     outcome: Literal["finished", "void", "withdrawn"]
     places: tuple[int, ...] = ()
     forfeited: tuple[int, ...] = ()
+    scores: Annotated[tuple[int, ...] | UnsetType, Since(2)] = UNSET
 
 
 class Pause(_Command, frozen=True, tag="pause"):
@@ -197,6 +259,11 @@ class Finish(_Command, frozen=True, tag="finish"):
 
 
 class Reopen(_Command, frozen=True, tag="reopen"):
+    pass
+
+
+@Since(2)
+class Delete(_Command, frozen=True, tag="delete"):
     pass
 
 
@@ -231,6 +298,13 @@ Command = (
     | CloseOrders
     | Finish
     | Reopen
+    | UndoCut
+    | SetBye
+    | AdjustPoints
+    | RemoveAdjustment
+    | AnnulGames
+    | MergeEntrant
+    | Delete
 )
 
 read_command = msgspec.json.Decoder(Command).decode

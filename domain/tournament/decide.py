@@ -3,7 +3,8 @@
 from msgspec import Raw
 
 from turnlog.domain.chain import GENESIS, Cause, Entry, chain_events, encode
-from turnlog.domain.refusals import Conflict
+from turnlog.domain.match.terms import SERVER
+from turnlog.domain.refusals import Conflict, NotFound
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.pending import PendingCommand
@@ -27,6 +28,8 @@ def decide(state: Tournament, by: str, command: cmd.Command, now: int) -> list[E
     if isinstance(command, cmd.Create):
         raise Conflict("This tournament exists already.")
     check_command(command, rules.version, "tournament")
+    if state.deleted and by != SERVER:
+        raise NotFound("This tournament has been deleted.")
     pending = PendingCommand(state, by, now)
     rules.handlers[type(command)](pending, command)
     check_events(pending.events, rules.version)

@@ -6,6 +6,7 @@ from turnlog.domain.chain import Event
 from turnlog.domain.text import counted, ordinal
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.commands import Step
+from turnlog.domain.tournament.standings.wording import points_text
 
 _NAMED = 5
 _STEPS: dict[Step, str] = {
@@ -71,7 +72,24 @@ def describe(event: Event, name: Callable[[str], str]) -> str:
         case ev.EntrantCodeReissued(entrant):
             return f"{name(entrant)} is given a new code."
         case ev.EntrantEdited(entry):
-            return f"The name or seed of {name(entry.id)} is changed."
+            return f"The entry of {name(entry.id)} is changed."
+        case ev.CutMade(stage):
+            return f"A cut ends stage {stage}."
+        case ev.TournamentDeleted():
+            return "The tournament is deleted."
+        case ev.ByeSet(entrant, number, None):
+            return f"{name(entrant)} no longer has a bye in round {number}."
+        case ev.ByeSet(entrant, number, str(points)):
+            return f"{name(entrant)} has a bye in round {number}, for {points_text(float(points))}."
+        case ev.PointsAdjusted(entrant, _, points):
+            kind = "a penalty" if points.startswith("-") else "a bonus"
+            return f"{name(entrant)} gets {kind} of {points_text(abs(float(points)))}."
+        case ev.AdjustmentRemoved(entrant):
+            return f"A penalty or bonus of {name(entrant)} is taken back."
+        case ev.AnnulmentSet(entrant, annulled_in):
+            return f"The games of {name(entrant)} {'are annulled' if annulled_in else 'count again'}."
+        case ev.EntrantMerged(entrant, into):
+            return f"{name(entrant)} is a duplicate, and is merged into {name(into)}."
         case ev.OrderGiven(ruling=ruling, matches=matches):
             return f"{counted(len(matches), 'match', 'matches')} must {_ORDERS[ruling]}."
         case ev.OrdersClosed():
@@ -114,7 +132,10 @@ def _describe_round(event: Event, name: Callable[[str], str]) -> str:
 
 def _places(result: ev.Result) -> str:
     forfeits = f", with {counted(len(result.forfeits), 'forfeit')}" if result.forfeits else ""
-    return f"{', '.join(map(ordinal, result.places))} by seat{forfeits}"
+    scores = f", scoring {', '.join(each or 'nothing' for each in result.scores)}" if result.scores else ""
+    games = f", {'–'.join(map(str, result.games))} in games" if result.games else ""
+    drawn = f" with {result.drawn_games} drawn" if result.drawn_games else ""
+    return f"{', '.join(map(ordinal, result.places))} by seat{games}{drawn}{scores}{forfeits}"
 
 
 def _some(entrants: Sequence[str], name: Callable[[str], str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnlog.domain.tournament.cuts import qualifiers
 from turnlog.domain.tournament.events import Result
 from turnlog.domain.tournament.evolve import copy_state
 from turnlog.domain.tournament.ranking import Rank, ranking
@@ -67,7 +68,10 @@ def _up_to(state: Tournament, round: int) -> Tournament:
 
 
 def _differs(before: Rank | None, after: Rank) -> bool:
-    return before is None or replace(before, decided_by=None) != replace(after, decided_by=None)
+    def figures(rank: Rank) -> Rank:
+        return replace(rank, decided_by=None, final_place=None, reached=None)
+
+    return before is None or figures(before) != figures(after)
 
 
 def _makes_the_cut(state: Tournament, stage: int) -> dict[str, None]:
@@ -76,9 +80,7 @@ def _makes_the_cut(state: Tournament, stage: int) -> dict[str, None]:
         return {}
     # Whoever went through counts, even if they have left since.
     through = set(field_of(state, stage + 1)) if current_stage(state) > stage else set()
-    order = (rank.entrant for rank in ranking(state, stage))
-    eligible = [entrant for entrant in order if state.entrants[entrant].active or entrant in through]
-    return dict.fromkeys(eligible[: stage_of(state, stage + 1).cut])
+    return dict.fromkeys(rank.entrant for tier in qualifiers(state, stage, through) for rank in tier)
 
 
 def _slot_changes(before: Tournament, after: Tournament, round: int) -> Iterator[SlotChange]:

@@ -1,14 +1,17 @@
 """Commands on entrants: entry, check-in, the waiting list, drops and disqualification."""
 
+from turnlog.domain.bots import LEVELS
 from turnlog.domain.match.terms import ADMIN, SERVER
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, TooLarge
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.evolve import STEP_FLAGS
+from turnlog.domain.tournament.evolve import STEP_FLAGS, editable_fields
 from turnlog.domain.tournament.pending import PendingCommand
-from turnlog.domain.tournament.settings import MAX_ENTRANTS
+from turnlog.domain.tournament.settings import MAX_ENTRANTS, Settings
 from turnlog.domain.tournament.stages import current_stage, stage_of
 from turnlog.domain.tournament.state import Entrant, Tournament
+
+MAX_LABELS = 8
 
 _OWN_STEPS: tuple[cmd.Step, ...] = ("check-in", "check-out", "drop")
 _DIRECTORS_STEPS: tuple[cmd.Step, ...] = ("admit", "waitlist", "remove")
@@ -39,6 +42,8 @@ def _enter(pending: PendingCommand, entries: tuple[cmd.EntrantDetails, ...]) -> 
     ids = {entry.id for entry in entries}
     if not entries or len(ids) != len(entries) or any(each in state.entrants for each in ids):
         raise Malformed("Give one entrant at least, each with an id of its own.")
+    for entry in entries:
+        _check_details(state, entry)
     pending.add(ev.EntrantsAdded(entries, checked_in=not state.settings.check_in))
     if (cap := state.settings.max_entrants) is None:
         return
@@ -47,6 +52,26 @@ def _enter(pending: PendingCommand, entries: tuple[cmd.EntrantDetails, ...]) -> 
         free = 0  # A place that has come free is the director's to give, and a newcomer is last in line.
     if beyond := tuple(entry.id for entry in entries[free:]):
         pending.add(ev.EntrantsMoved("waitlist", beyond, by_cap=True))
+
+
+def _check_details(state: Tournament, entry: cmd.EntrantDetails) -> None:
+    if len(entry.apart or ()) > MAX_LABELS:
+        raise Malformed(f"An entrant has {MAX_LABELS} labels in `apart` at most.")
+    if entry.fixed_table and not 1 <= entry.fixed_table <= MAX_ENTRANTS:
+        raise Malformed(f"`fixed_table` is from 1 to {MAX_ENTRANTS}, not {entry.fixed_table}.")
+    if entry.bot:
+        if entry.bot not in LEVELS:
+            raise Malformed(f"`bot` is one of {', '.join(LEVELS)}.")
+        if not state.settings.matches:
+            raise Conflict("A built-in bot can enter only a tournament that is played online.")
+        require_round_limit(state.settings)
+
+
+def require_round_limit(settings: Settings) -> None:
+    if settings.matches and not settings.matches.options.get("max_rounds"):
+        raise Conflict(
+            "With built-in bots as entrants, matches need the option `max_rounds`, so that they end."
+        )
 
 
 def _require_open_entry(state: Tournament) -> None:
@@ -82,6 +107,8 @@ def _require_player(pending: PendingCommand) -> None:
 def claim(pending: PendingCommand, command: cmd.Claim) -> None:
     _require_player(pending)
     entrant = pending.state.entrant(command.entrant)
+    if entrant.bot:
+        raise Conflict(f"{entrant.id} is a built-in bot, and plays by itself.")
     if entrant.code_used and entrant.player == pending.by and command.issue == entrant.code_issue:
         return
     if entrant.code_used or command.issue != entrant.code_issue:
@@ -102,7 +129,8 @@ def reissue_code(pending: PendingCommand, command: cmd.ReissueCode) -> None:
 def edit_entrant(pending: PendingCommand, command: cmd.EditEntrant) -> None:
     pending.require_director("change an entrant's name or seed")
     entrant = pending.state.entrant(command.entry.id)
-    if (entrant.name_hash, entrant.seed) != (command.entry.name_hash, command.entry.seed):
+    _check_details(pending.state, command.entry)
+    if any(getattr(entrant, field) != value for field, value in editable_fields(command.entry).items()):
         pending.add(ev.EntrantEdited(command.entry))
 
 

@@ -1,12 +1,13 @@
 """A tournament's events. Entrants and players are ids; names and reasons are salted hashes."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnlog.domain.chain import Event, EventDecoder
 from turnlog.domain.tournament.commands import EntrantDetails, Role, Step
-from turnlog.domain.tournament.settings import Settings
+from turnlog.domain.tournament.settings import Settings, Stage
+from turnlog.domain.versions import Since
 
 Source = Literal["staff", "players", "match", "walkover"]
 Ruling = Literal["pause", "resume", "call-time", "forfeit", "unforfeit", "void"]
@@ -18,6 +19,11 @@ class Result(Struct, frozen=True, omit_defaults=True):
     forfeits: tuple[str, ...] = ()
     """The entrants who score as a forfeit. After a void match, that is everyone."""
     provisional: bool = False
+    scores: Annotated[tuple[str | None, ...] | UnsetType, Since(2)] = UNSET
+    """By seat, each as text, since the log holds no floats. Null for a forfeit."""
+    games: Annotated[tuple[int, ...] | UnsetType, Since(2)] = UNSET
+    """The games that each seat won."""
+    drawn_games: Annotated[int | UnsetType, Since(2)] = UNSET
 
 
 class Seated(Struct, frozen=True, omit_defaults=True):
@@ -39,6 +45,21 @@ class TournamentCreated(Event, frozen=True):
 class SettingsChanged(Event, frozen=True):
     type = "tournament-settings-changed"
     settings: Settings
+
+
+@Since(2)
+class CutMade(Event, frozen=True):
+    """It follows the change of settings, and keeps what an undo needs."""
+
+    type = "tournament-cut-made"
+    stage: int
+    replaced: tuple[Stage, ...]
+    """That stage and those after it, as they were."""
+
+
+@Since(2)
+class TournamentDeleted(Event, frozen=True):
+    type = "tournament-deleted"
 
 
 class RoleSet(Event, frozen=True):
@@ -105,6 +126,48 @@ class EntrantEdited(Event, frozen=True):
     entry: EntrantDetails
 
 
+@Since(2)
+class ByeSet(Event, frozen=True):
+    type = "entrant-bye-set"
+    entrant: str
+    round: int
+    points: str | None
+
+
+@Since(2)
+class PointsAdjusted(Event, frozen=True):
+    type = "entrant-points-adjusted"
+    entrant: str
+    stage: int
+    points: str
+    reason_hash: str
+
+
+@Since(2)
+class AdjustmentRemoved(Event, frozen=True):
+    type = "entrant-adjustment-removed"
+    entrant: str
+    number: int
+
+
+@Since(2)
+class AnnulmentSet(Event, frozen=True):
+    type = "entrant-annulment-set"
+    entrant: str
+    stage: int | None
+    """The round robin in which their games are annulled. Null counts them again."""
+    reason_hash: str | None = None
+
+
+@Since(2)
+class EntrantMerged(Event, frozen=True):
+    type = "entrant-merged"
+    entrant: str
+    into: str
+    rounds: tuple[int, ...]
+    """Those in which the two change places."""
+
+
 class RoundDrafted(Event, frozen=True):
     """It replaces any earlier draft of the round."""
 
@@ -115,6 +178,8 @@ class RoundDrafted(Event, frozen=True):
     byes: tuple[str, ...]
     field: tuple[str, ...] | None
     """In the first round of a bracket or of a later stage: who plays in it, best seed first."""
+    groups: Annotated[tuple[tuple[str, ...], ...] | UnsetType, Since(2)] = UNSET
+    """The members of each group."""
 
 
 class SeatsSwapped(Event, frozen=True):
@@ -129,6 +194,8 @@ class RoundPublished(Event, frozen=True):
     matches: tuple[str, ...]
     """Online, each table's match."""
     ends_at: int | None
+    given_byes: Annotated[dict[str, str] | UnsetType, Since(2)] = UNSET
+    """The points of those who asked for a bye in it, or were awarded one."""
 
 
 class RoundUnpublished(Event, frozen=True):
@@ -253,5 +320,12 @@ TOURNAMENT_EVENTS: EventDecoder[Event] = EventDecoder(
         ResultCleared,
         OrderGiven,
         OrdersClosed,
+        CutMade,
+        TournamentDeleted,
+        ByeSet,
+        PointsAdjusted,
+        AdjustmentRemoved,
+        AnnulmentSet,
+        EntrantMerged,
     )
 )

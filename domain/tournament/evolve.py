@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from copy import copy
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from turnlog.domain.chain import Entry, Event
 from turnlog.domain.tournament import events as ev
-from turnlog.domain.tournament.commands import Step
-from turnlog.domain.tournament.state import Entrant, Order, Report, Round, Table, Tournament
+from turnlog.domain.tournament.commands import EntrantDetails, Step
+from turnlog.domain.tournament.state import Adjustment, Entrant, Order, Report, Round, Table, Tournament
+
+K = TypeVar("K")
 
 STEP_FLAGS: dict[Step, tuple[str, bool]] = {
     "check-in": ("checked_in", True),
@@ -31,6 +33,11 @@ _OUTDATE_A_DRAFT = (
     ev.ResultCleared,
     ev.TablesReseated,
     ev.TablesRestarted,
+    ev.ByeSet,
+    ev.PointsAdjusted,
+    ev.AdjustmentRemoved,
+    ev.AnnulmentSet,
+    ev.EntrantMerged,
 )
 
 
@@ -89,6 +96,7 @@ def apply_event(state: Tournament, event: Event, by: str, at: int) -> None:
     _ = (
         _apply_result(state, event)
         or _apply_entrant(state, event)
+        or _apply_standing(state, event)
         or _apply_round(state, event)
         or _apply_tournament(state, event, by)
     )
@@ -97,9 +105,20 @@ def apply_event(state: Tournament, event: Event, by: str, at: int) -> None:
 def _apply_tournament(state: Tournament, event: Event, by: str) -> bool:
     match event:
         case ev.SettingsChanged(settings):
+            was, now = state.settings.stages, settings.stages
+            state.before_cuts = {
+                stage: replaced
+                for stage, replaced in state.before_cuts.items()
+                if stage < len(now) and now[stage - 1].rounds == was[stage - 1].rounds
+                if now[stage - 1 :] != replaced
+            }
             state.settings = settings
             if state.draft:
                 state.draft.outdated = True
+        case ev.CutMade(stage, replaced):
+            state.before_cuts = {stage: replaced} | state.before_cuts
+        case ev.TournamentDeleted():
+            state.deleted = True
         case ev.RoleSet(player, role):
             if role:
                 state.staff[player] = role
@@ -141,9 +160,9 @@ def _apply_entrant(state: Tournament, event: Event) -> bool:
                 entrants[entry.id] = Entrant(
                     id=entry.id,
                     number=number,
-                    name_hash=entry.name_hash,
-                    seed=entry.seed,
-                    checked_in=checked_in,
+                    checked_in=checked_in or bool(entry.bot),
+                    bot=entry.bot or None,
+                    **editable_fields(entry),
                 )
         case ev.EntrantsMoved(step, moved):
             flag, value = STEP_FLAGS[step]
@@ -160,10 +179,65 @@ def _apply_entrant(state: Tournament, event: Event) -> bool:
             issue = entrants[entrant].code_issue + 1
             entrants[entrant] = replace(entrants[entrant], code_issue=issue, code_used=False)
         case ev.EntrantEdited(entry):
-            entrants[entry.id] = replace(entrants[entry.id], name_hash=entry.name_hash, seed=entry.seed)
+            was = entrants[entry.id]
+            now = entrants[entry.id] = replace(was, **editable_fields(entry))
+            if state.draft and (was.apart, was.fixed_table) != (now.apart, now.fixed_table):
+                state.draft.constraints_changed = True
         case _:
             return False
     return True
+
+
+def editable_fields(entry: EntrantDetails) -> dict[str, Any]:
+    return {
+        "name_hash": entry.name_hash,
+        "seed": entry.seed,
+        "apart": entry.apart or (),
+        "fixed_table": entry.fixed_table or None,
+    }
+
+
+def _apply_standing(state: Tournament, event: Event) -> bool:
+    def change(entrant: str, **changes: Any) -> None:
+        state.entrants[entrant] = replace(state.entrants[entrant], **changes)
+
+    match event:
+        case ev.ByeSet(entrant, number, points):
+            change(entrant, byes=_with(state.entrants[entrant].byes, number, points))
+            for round in state.played[number - 1 : number]:
+                round.given_byes, round.version = _with(round.given_byes, entrant, points), state.version
+        case ev.PointsAdjusted(entrant, stage, points, reason_hash):
+            made = Adjustment(state.version, stage, points, reason_hash)
+            change(entrant, adjustments=(*state.entrants[entrant].adjustments, made))
+        case ev.AdjustmentRemoved(entrant, number):
+            kept = (each for each in state.entrants[entrant].adjustments if each.number != number)
+            change(entrant, adjustments=tuple(kept))
+        case ev.AnnulmentSet(entrant, annulled_in):
+            change(entrant, annulled_in=annulled_in)
+        case ev.EntrantMerged(entrant, into, rounds):
+            duplicate, stays = state.entrants[entrant], state.entrants[into]
+            coming = {n: p for n, p in duplicate.byes.items() if n > len(state.played) or n in rounds}
+            change(into, adjustments=stays.adjustments + duplicate.adjustments, byes=coming | stays.byes)
+            for number in rounds:
+                _change_places(state.rounds[number - 1], {entrant: into, into: entrant}, state.version)
+        case _:
+            return False
+    return True
+
+
+def _with(points: dict[K, str], key: K, value: str | None) -> dict[K, str]:
+    """A copy, since states share these. None takes the key out."""
+    return {each: kept for each, kept in (points | {key: value}).items() if kept is not None}
+
+
+def _change_places(round: Round, exchange: dict[str, str], version: int) -> None:
+    """In a round that has results. A report is dropped, since its reporter may sit elsewhere now."""
+    for table in [table for table in round.tables.values() if not exchange.keys().isdisjoint(table.entrants)]:
+        result = table.result
+        forfeits = tuple(exchange.get(each, each) for each in result.forfeits) if result else ()
+        _change(round, table.number, result=result and replace(result, forfeits=forfeits), report=None)
+    round.given_byes = {exchange.get(each, each): points for each, points in round.given_byes.items()}
+    _swap(round, exchange, version)
 
 
 def _apply_round(state: Tournament, event: Event) -> bool:
@@ -178,7 +252,9 @@ def _apply_round(state: Tournament, event: Event) -> bool:
                     field=field,
                     drawn=tables,
                     version=state.version,
-                    last_table=len(tables),
+                    last_table=max((table.number for table in tables), default=0),
+                    table_size=state.settings.stages[stage - 1].table_size,
+                    groups=event.groups or (),
                 )
             ]
         case ev.SeatsSwapped(number, (one, other)):
@@ -186,11 +262,13 @@ def _apply_round(state: Tournament, event: Event) -> bool:
         case ev.RoundPublished(number, matches, ends_at):
             round = state.rounds[number - 1]
             round.published_at, round.clock_set_at, round.ends_at = state.at, state.at, ends_at
+            round.given_byes, state.ever_published = event.given_byes or {}, True
             for table, match_id in zip(list(round.tables), matches, strict=False):
                 _change(round, table, match_id=match_id)
         case ev.RoundUnpublished(number):
             round = state.rounds[number - 1]
             round.published_at, round.ends_at, round.outdated = None, None, True
+            round.given_byes = {}
             round.tables = _new_tables((table.seated for table in round.tables.values()), (), state.version)
         case ev.RoundsDiscarded(number):
             del state.rounds[number - 1 :]
@@ -259,4 +337,6 @@ def _swap(round: Round, exchange: dict[str, str], version: int) -> None:
         seated = tuple(exchange.get(each, each) for each in table.entrants)
         _change(round, table.number, entrants=seated, version=version)
     round.byes = tuple(exchange.get(each, each) for each in round.byes)
+    if sum(not exchange.keys().isdisjoint(group) for group in round.groups) > 1:
+        round.groups = tuple(tuple(exchange.get(each, each) for each in group) for group in round.groups)
     round.last_swap, round.version = frozenset(exchange), version

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.auto_run import turn_off_auto
 from turnlog.domain.tournament.pending import PendingCommand
+from turnlog.domain.tournament.scored_results import EnteredResult, places_from, read_scores
 from turnlog.domain.tournament.state import Round, Table, Tournament
 
 
@@ -37,12 +41,29 @@ def read_result(
     return ev.Result(tuple(1 + sum(other < place for other in given) for place in given), absent, provisional)
 
 
+def entered_result(state: Tournament, table: Table, entered: EnteredResult) -> ev.Result:
+    """From places, scores or games. Whoever forfeits has no score, and a forfeited match no games."""
+    provisional = isinstance(entered, cmd.RecordResult) and entered.provisional
+    if entered.drawn_games and not entered.games:
+        raise Malformed("`drawn_games` goes with `games`: how many each entrant won.")
+    if not entered.scores and not entered.games:
+        return read_result(state, table, entered.places, entered.forfeits, provisional)
+    places, scores = places_from(state.settings, table, entered), read_scores(entered)
+    result = read_result(state, table, places, entered.forfeits, provisional)
+    if scores and places:
+        result = replace(result, scores=tuple(scores[e] if e in places else None for e in table.entrants))
+    if entered.games and not result.forfeits:
+        games = tuple(entered.games[entrant] for entrant in table.entrants)
+        result = replace(result, games=games, drawn_games=entered.drawn_games or UNSET)
+    return result
+
+
 def proposed_result(state: Tournament, by: str, command: cmd.RecordResult) -> tuple[Table, ev.Result]:
     """The table and the result that the command would record. A preview makes the same checks."""
     if state.role_of(by) is None:
         raise Forbidden("Only the staff of this tournament can enter a result. A player reports one.")
     table = state.published(command.round).table(command.table)
-    result = read_result(state, table, command.places, command.forfeits, command.provisional)
+    result = entered_result(state, table, command)
     # A second press must not discard the rounds that were seated on the corrected result.
     if command.discard_later and result == table.result and command.round < len(state.rounds):
         raise Conflict(
@@ -119,7 +140,7 @@ def report(pending: PendingCommand, command: cmd.ReportResult) -> None:
         raise Forbidden(f"Only somebody who sits at table {table.number} can report its result.")
     if table.match_id:
         raise Conflict("An online table's result comes from its match.")
-    result = read_result(state, table, command.places, command.forfeits)
+    result = entered_result(state, table, command)
     if table.done and result != table.result and not (table.report and table.report.result == result):
         raise Conflict(f"Table {table.number} has its result. Ask the staff to correct it.")
     _report(pending, round, table, result, None)
@@ -203,7 +224,13 @@ def _from_match(table: Table, command: cmd.TakeMatchResult) -> ev.Result:
     forfeits = tuple(
         each for each, place in zip(table.entrants, command.places, strict=True) if place > worst
     )
-    return ev.Result(command.places, forfeits)
+    if not command.scores:
+        return ev.Result(command.places, forfeits)
+    if len(command.scores) != len(table.entrants):
+        raise Malformed(f"Table {table.number} has {len(table.entrants)} seats, not {len(command.scores)}.")
+    scored = zip(table.entrants, command.scores, strict=True)
+    scores = tuple(None if each in forfeits else str(score) for each, score in scored)
+    return ev.Result(command.places, forfeits, scores=scores)
 
 
 def award_walkovers(pending: PendingCommand) -> None:

@@ -2,6 +2,8 @@
 
 from itertools import chain, count
 
+from msgspec import UNSET
+
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, StaleVersion
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
@@ -9,7 +11,15 @@ from turnlog.domain.tournament.auto_run import turn_off_auto
 from turnlog.domain.tournament.drafts import is_stale
 from turnlog.domain.tournament.pending import PendingCommand, name_tables
 from turnlog.domain.tournament.results import award_walkovers, discard_from
-from turnlog.domain.tournament.stages import active_in, rounds_of, smallest_table, stage_of
+from turnlog.domain.tournament.seating.numbering import table_numbers
+from turnlog.domain.tournament.stages import (
+    constraints_of,
+    due_in,
+    given_byes,
+    rounds_of,
+    smallest_table,
+    stage_of,
+)
 from turnlog.domain.tournament.state import Round, Table
 
 
@@ -58,6 +68,9 @@ def swap(pending: PendingCommand, command: cmd.Swap) -> None:
     _require_version(round, command.expected_version)
     if stage_of(pending.state, round.stage).is_bracket and not pair.isdisjoint(round.byes):
         raise Conflict("In a bracket the byes follow the seeds. Change the seeds instead.")
+    in_one_group = not round.groups or any(pair <= set(group) for group in round.groups)
+    if not in_one_group and rounds_of(pending.state, round.stage):
+        raise Conflict("Once groups have begun, a swap is within one group.")
     pending.add(ev.SeatsSwapped(round.number, command.entrants))
 
 
@@ -82,7 +95,8 @@ def publish(pending: PendingCommand, command: cmd.Publish) -> None:
         pending.add(state.rules.seat_round(pending.state))
     matches = pending.new_matches(pending.state.round(round.number).tables)
     length = state.settings.round_ms
-    pending.add(ev.RoundPublished(round.number, matches, pending.now + length if length else None))
+    byes = given_byes(pending.state, pending.state.round(round.number)) or UNSET
+    pending.add(ev.RoundPublished(round.number, matches, pending.now + length if length else None, byes))
 
 
 def unpublish(pending: PendingCommand, command: cmd.Unpublish) -> None:
@@ -135,13 +149,15 @@ def reseat(pending: PendingCommand, command: cmd.Reseat) -> None:
     tables = [round.table(number) for number in numbers]
     named = {entrant for table in tables for entrant in table.entrants} | set(round.byes)
     staying = round.everyone() - named
-    pool = [entrant for entrant in active_in(state, round.stage) if entrant not in staying]
-    if set(pool) == named and len(round.byes) < smallest_table(state, round.stage):
+    pool = [entrant for entrant in due_in(state, round) if entrant not in staying]
+    idle = max(len(set(round.byes).intersection(group)) for group in round.groups or [round.byes])
+    if set(pool) == named and idle < smallest_table(state, round.stage):
         return
     _require_unstarted(round, tables, command.started)
     seated, byes = _seat_pool(pending, round, pool)
     free = chain(numbers, count(round.last_table + 1))
-    new_tables = tuple(ev.Seated(number, table) for table, number in zip(seated, free, strict=False))
+    fixed, taken = constraints_of(state).fixed_tables, round.tables.keys() - set(numbers)
+    new_tables = tuple(map(ev.Seated, table_numbers(seated, fixed, free, taken), seated))
     pending.order("void", tables)
     matches = pending.new_matches(table.number for table in new_tables)
     pending.add(ev.TablesReseated(round.number, tuple(numbers), new_tables, matches, byes))

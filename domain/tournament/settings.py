@@ -1,8 +1,9 @@
 """A tournament's settings, and their validation."""
 
-from typing import Any, Literal
+from itertools import pairwise
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from turnlog.domain.games.registry import find_game
@@ -11,10 +12,13 @@ from turnlog.domain.refusals import Malformed
 from turnlog.domain.tournament.rules import Rules
 from turnlog.domain.tournament.seating import check_elimination
 from turnlog.domain.tournament.seating.sizes import LARGEST_TABLE
+from turnlog.domain.versions import Since
 
 MAX_ENTRANTS = 10_000
 MAX_ROUNDS = 200
 MAX_STAGES = 8
+MAX_GROUPS = 128
+MAX_GAMES = 99
 MAX_TABLE_SIZE = LARGEST_TABLE
 
 Play = Literal["online", "table"]
@@ -30,6 +34,9 @@ class Stage(Struct, frozen=True, kw_only=True):
     """How many come through from the stage before."""
     advance: int = 1
     """How many go on from each table of a bracket."""
+    groups: Annotated[int | UnsetType, Since(2)] = UNSET
+    """How many groups play apart from each other, if more than one."""
+    third_place: Annotated[bool | UnsetType, Since(2)] = UNSET
 
     @property
     def is_bracket(self) -> bool:
@@ -46,6 +53,8 @@ class Points(Struct, frozen=True, kw_only=True):
     missed: str = "0"
     forfeit: str = "0"
     tiebreaks: tuple[str, ...] | None = None
+    draw: Annotated[str | UnsetType, Since(2)] = UNSET
+    """At a table of two. Without it, the mean of a win and a loss."""
 
 
 class MatchSettings(Struct, frozen=True, kw_only=True):
@@ -58,6 +67,11 @@ class MatchSettings(Struct, frozen=True, kw_only=True):
     rated: bool = True
     spectator_delay_ms: int = 0
     dispute_pause_ms: int = 0
+
+
+class Description(Struct, frozen=True):
+    name_hash: str
+    """A record holds a text only under this key or `reason_hash`: released verifiers refuse any other."""
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -78,6 +92,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     auto: bool = False
     break_ms: int = 0
     """With `auto`, the time between a round's last result and the next round."""
+    best_of: Annotated[int | UnsetType, Since(2)] = UNSET
+    low_score_wins: Annotated[bool | UnsetType, Since(2)] = UNSET
+    preset: Annotated[str | UnsetType, Since(2)] = UNSET
+    """The one that filled in the other settings."""
+    unlisted: Annotated[bool | UnsetType, Since(2)] = UNSET
+    starts_at: Annotated[int | UnsetType, Since(2)] = UNSET
+    """As announced. Play begins when the director publishes round 1."""
+    description: Annotated[Description | UnsetType, Since(2)] = UNSET
 
     @property
     def play(self) -> Play:
@@ -125,6 +147,14 @@ def check_settings(settings: Settings, rules: Rules) -> None:
                 raise Malformed(f"Version {rules.version} of the tournament rules has no tiebreak {name}.")
     if settings.min_table_size > settings.stages[0].table_size:
         raise Malformed("`min_table_size` cannot be more than `table_size`.")
+    for earlier, later in pairwise(settings.stages):
+        if earlier.groups and (later.cut or 0) % earlier.groups:
+            raise Malformed(
+                f"A cut takes equally from each group, so after {earlier.groups} groups "
+                f"`cut` is a multiple of {earlier.groups}, not {later.cut}."
+            )
+    if settings.best_of is not UNSET and not 1 <= settings.best_of <= MAX_GAMES:
+        raise Malformed(f"`best_of` is from 1 to {MAX_GAMES}, not {settings.best_of}.")
     if settings.matches:
         _check_matches(settings, settings.matches)
 
@@ -140,10 +170,24 @@ def _check_stage(stage: Stage, first: bool) -> None:
         check_elimination(stage.table_size, stage.advance, stage.format == "double-elimination")
     elif stage.advance != 1:
         raise Malformed(f"`advance` is for elimination, not for {stage.format}.")
+    if stage.third_place and (stage.format, stage.table_size) != ("elimination", 2):
+        raise Malformed("`third_place` is for single elimination in pairs.")
+    if stage.groups is UNSET:
+        return
+    if stage.is_bracket:
+        raise Malformed(f"`groups` is for a Swiss or a round robin, not for {stage.format}.")
+    if not 2 <= stage.groups <= MAX_GROUPS:
+        raise Malformed(f"`groups` is from 1 to {MAX_GROUPS}, not {stage.groups}.")
+    if stage.cut is not None and stage.cut < 2 * stage.groups:
+        raise Malformed(
+            f"{stage.groups} groups need a `cut` of {2 * stage.groups} at least, not {stage.cut}."
+        )
 
 
 def _check_matches(settings: Settings, matches: MatchSettings) -> None:
     game = find_game(settings.game, matches.rules_version)
+    if (settings.best_of or 1) > 1:
+        raise Malformed("`best_of` is for real tables. Online, a table is one match.")
     sizes = [settings.min_table_size, *(stage.table_size for stage in settings.stages)]
     for size in range(min(sizes), max(sizes) + 1):
         if not game.min_seats <= size <= game.max_seats:

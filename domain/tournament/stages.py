@@ -2,9 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable
+from fractions import Fraction
 
+from msgspec.structs import replace
+
+from turnlog.domain.tournament.groups import deal_groups, history_of_groups, with_latecomers
 from turnlog.domain.tournament.seating import (
     Bracket,
+    Constraints,
     PlayedRound,
     PlayedTable,
     round_robin_rounds,
@@ -12,6 +17,7 @@ from turnlog.domain.tournament.seating import (
     unmet_pairs,
 )
 from turnlog.domain.tournament.settings import Stage
+from turnlog.domain.tournament.standings import Scoring
 from turnlog.domain.tournament.state import Entrant, Round, Table, Tournament
 
 
@@ -32,19 +38,60 @@ def smallest_table(state: Tournament, stage: int) -> int:
     return min(state.settings.min_table_size, stage_of(state, stage).table_size)
 
 
+def scoring_of(state: Tournament, stage: int) -> Scoring:
+    """By the table size that the stage began with, so that a change of size alters no points."""
+    chosen, rounds = stage_of(state, stage), rounds_of(state, stage)
+    first = replace(chosen, table_size=rounds[0].table_size) if rounds else chosen
+    return state.rules.scoring(state.settings, first)
+
+
+def adjustments_in(state: Tournament, stage: int) -> dict[str, Fraction]:
+    """Each entrant's net change. One from a stage that has been discarded counts in the present one."""
+    latest = current_stage(state)
+    return {
+        entrant.id: sum(
+            (Fraction(each.points) for each in entrant.adjustments if min(each.stage, latest) == stage),
+            Fraction(0),
+        )
+        for entrant in state.entrants.values()
+        if entrant.adjustments
+    }
+
+
+def constraints_of(state: Tournament) -> Constraints:
+    entrants = state.entrants.values()
+    return Constraints(
+        labels={each.id: frozenset(label.number for label in each.apart) for each in entrants if each.apart},
+        fixed_tables={each.id: each.fixed_table for each in entrants if each.fixed_table},
+        alternate_seats=state.rules.alternates_seats,
+    )
+
+
 def history(rounds: Iterable[Round], *, forfeits: bool = True) -> list[PlayedRound]:
     """Without `forfeits`, those who were seated together count as having met, even if one never came."""
     return [
-        PlayedRound(tuple(_played(table, forfeits) for table in each.tables.values()), each.byes)
+        PlayedRound(
+            tuple(_played(table, forfeits) for table in each.tables.values()),
+            each.byes,
+            {entrant: Fraction(points) for entrant, points in each.given_byes.items()},
+            each.table_size,
+        )
         for each in rounds
     ]
 
 
 def _played(table: Table, forfeits: bool) -> PlayedTable:
-    if table.result is None:
-        return PlayedTable(table.entrants, slot=table.slot)
+    if (result := table.result) is None:
+        return PlayedTable(table.entrants, slot=table.slot, number=table.number)
     return PlayedTable(
-        table.entrants, table.result.places, table.result.forfeits if forfeits else (), table.slot
+        table.entrants,
+        result.places,
+        result.forfeits if forfeits else (),
+        table.slot,
+        table.number,
+        result.scores or (),
+        result.games or (),
+        result.drawn_games or 0,
     )
 
 
@@ -74,6 +121,48 @@ def active_in(state: Tournament, stage: int) -> tuple[str, ...]:
     return tuple(entrant for entrant in field_of(state, stage) if state.entrants[entrant].active)
 
 
+def groups_of(state: Tournament, stage: int, field: tuple[str, ...] | None = None) -> list[tuple[str, ...]]:
+    """The field in groups, or as one. `field` gives the seeds of a later stage that has not begun."""
+    field = field or field_of(state, stage)
+    count, rounds = stage_of(state, stage).groups, rounds_of(state, stage)
+    if not count:
+        return [field]
+    if rounds:
+        return with_latecomers(rounds[-1].groups, field)
+    playing = [entrant for entrant in field if state.entrants[entrant].active]
+    return with_latecomers(deal_groups(playing, count, constraints_of(state)), field)
+
+
+def playing_groups(state: Tournament, stage: int) -> list[tuple[str, ...]]:
+    """The active members of each group. One that has finished its round robin before the others has none."""
+    chosen, rounds = stage_of(state, stage), rounds_of(state, stage)
+    groups = groups_of(state, stage)
+    active = [tuple(each for each in group if state.entrants[each].active) for group in groups]
+    if chosen.groups and rounds and _until_all_have_met(chosen):
+        pasts = history_of_groups(history(rounds, forfeits=False), groups)
+        return [group if unmet_pairs(group, past) else () for group, past in zip(active, pasts, strict=True)]
+    return active
+
+
+def due_in(state: Tournament, round: Round) -> list[str]:
+    """Who should have a seat or a bye from the draw in the latest round, which is not a bracket's."""
+    before = replace(state, rounds=state.rounds[: round.number - 1]) if round.groups else state
+    groups = playing_groups(before if rounds_of(before, round.stage) else state, round.stage)
+    return [each for group in groups for each in group if round.number not in state.entrants[each].byes]
+
+
+def given_byes(state: Tournament, round: Round) -> dict[str, str]:
+    """The points of a round's requested and awarded byes; for a draft, as they will be on publishing."""
+    if round.published or stage_of(state, round.stage).is_bracket:
+        return round.given_byes
+    entrants = (state.entrants[each] for each in round.field or active_in(state, round.stage))
+    return {each.id: each.byes[round.number] for each in entrants if round.number in each.byes}
+
+
+def _until_all_have_met(stage: Stage) -> bool:
+    return stage.format == "round-robin" and stage.rounds is None and stage.table_size == 2
+
+
 def bracket_of(state: Tournament, stage: int, field: tuple[str, ...] | None = None) -> Bracket:
     """`field` gives the seeds of a stage that has not begun."""
     return state.rules.bracket(state, stage, field or field_of(state, stage))
@@ -86,7 +175,11 @@ def planned_rounds(state: Tournament, stage: int) -> int | None:
         return bracket_of(state, stage).rounds if rounds else None
     if chosen.rounds is not None:
         return chosen.rounds
-    players = len(rounds[0].everyone()) if rounds else chosen.cut or len(active_in(state, stage))
+    if rounds:
+        players = len(rounds[0].everyone() | rounds[0].given_byes.keys())
+    else:
+        players = chosen.cut or len(active_in(state, stage))
+    players = -(-players // (chosen.groups or 1))
     if players < 2:
         return None
     if chosen.format == "swiss":
@@ -101,7 +194,9 @@ def is_over(state: Tournament, stage: int) -> bool:
         return False
     if chosen.is_bracket:
         return bracket_of(state, stage).over
-    if chosen.format == "round-robin" and chosen.rounds is None and chosen.table_size == 2:
+    if _until_all_have_met(chosen):
+        if chosen.groups:
+            return not any(playing_groups(state, stage))
         return unmet_pairs(active_in(state, stage), history(rounds, forfeits=False)) == 0
     return len(rounds) >= (planned_rounds(state, stage) or 0)
 

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.refusals import Conflict, NotFound
-from turnlog.domain.tournament.commands import Role
+from turnlog.domain.tournament.commands import ApartLabel, Role
 from turnlog.domain.tournament.events import OrderGiven, Result, Seated, Source
 from turnlog.domain.tournament.rules import Rules, find_rules
-from turnlog.domain.tournament.settings import Settings
+from turnlog.domain.tournament.settings import Settings, Stage
 
 STREAM_PREFIX = "t_"
 """A tournament's id starts with this, and is the name of its stream."""
@@ -19,6 +19,16 @@ Status = Literal["open", "running", "paused", "finished"]
 EntrantStatus = Literal["active", "registered", "waiting", "dropped", "disqualified", "removed"]
 RoundStatus = Literal["draft", "published", "finished"]
 TableStatus = Literal["draft", "playing", "reported", "provisional", "finished"]
+
+
+class Adjustment(Struct, frozen=True):
+    """A penalty or a bonus."""
+
+    number: int
+    """The version of the event that made it."""
+    stage: int
+    points: str
+    reason_hash: str
 
 
 class Entrant(Struct, frozen=True, kw_only=True):
@@ -39,6 +49,14 @@ class Entrant(Struct, frozen=True, kw_only=True):
     player: str | None = None
     code_issue: int = 1
     code_used: bool = False
+    apart: tuple[ApartLabel, ...] = ()
+    fixed_table: int | None = None
+    bot: str | None = None
+    byes: dict[int, str] = {}
+    """The points of each requested or awarded bye, by round."""
+    adjustments: tuple[Adjustment, ...] = ()
+    annulled_in: int | None = None
+    """The stage in which their games count for nobody."""
 
     @property
     def out(self) -> bool:
@@ -106,6 +124,13 @@ class Round(Struct, kw_only=True):
     version: int
     """The event that last changed its seating."""
     last_table: int
+    table_size: int
+    """Of a full table, when it was drawn."""
+    groups: tuple[tuple[str, ...], ...] = ()
+    given_byes: dict[str, str] = {}
+    """Once it is published, the points of each requested or awarded bye. `byes` has those of the draw."""
+    constraints_changed: bool = False
+    """Whether somebody's labels or fixed table have changed since it was drawn."""
     last_swap: frozenset[str] | None = None
     outdated: bool = False
     """Whether entrants, results or settings have changed since it was drawn."""
@@ -165,6 +190,10 @@ class Tournament(Struct, kw_only=True):
     """Only the last can be a draft."""
     paused_as_of: int | None = None
     finished: bool = False
+    deleted: bool = False
+    ever_published: bool = False
+    before_cuts: dict[int, tuple[Stage, ...]] = {}
+    """For each stage that a cut has ended: it and the stages after it, as they were."""
     last_result_at: int = 0
     orders: tuple[Order, ...] = ()
     """Those that have yet to reach their matches."""

@@ -81,6 +81,9 @@ class Log:
         """Changes whenever one of a stream's texts is added or erased."""
         return str(await self.database.value(SQL["texts_checksum"], stream))
 
+    async def erase_texts_of(self, stream: str) -> None:
+        await self.database.value(SQL["erase_texts_of"], stream)
+
     async def erase_text(self, text_id: str) -> bool:
         return bool(await self.database.value(SQL["erase_text"], text_id))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnlog.domain.refusals import Conflict, Malformed
@@ -17,6 +17,7 @@ from turnlog.domain.user_text import clean_name
 from turnlog.infra.postgres.appends import Text, salted_text
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.scheduling import in_thread, paced
+from turnlog.services.commands.labels import LabelNumbers
 from turnlog.services.commands.players import PlayerCommands
 from turnlog.services.commands.tournaments import TournamentCommands, WithTexts
 from turnlog.services.runtime.calculations import Calculator
@@ -27,6 +28,7 @@ from turnlog.services.runtime.limits import NEW_PLAYERS, RateLimits
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import Committed
+from turnlog.services.schemas.entrants import EntrantChanges, NewEntrant
 
 _SMALL_LIST_BYTES = 8192
 
@@ -46,6 +48,18 @@ def _entry(
     entrant_id = new_id("e")
     text = salted_text(state.id, owner or entrant_id, clean_name(name))
     return cmd.EntrantDetails(entrant_id, text.id, seed), text
+
+
+def _new_entry(state: Tournament, new: NewEntrant, labels: LabelNumbers) -> tuple[cmd.EntrantDetails, Text]:
+    entry, text = _entry(state, new.name, new.seed)
+    apart = labels.labels(new.apart or (), entry.id)
+    return replace(
+        entry, apart=apart or UNSET, fixed_table=new.fixed_table or UNSET, bot=new.bot or UNSET
+    ), text
+
+
+def _own_texts(entrant: Entrant) -> list[str]:
+    return [entrant.name_hash, *(label.name_hash for label in entrant.apart)]
 
 
 def _added(committed: Committed[Tournament]) -> tuple[Tournament, list[Entrant]]:
@@ -74,18 +88,19 @@ class EntrantCommands:
         self,
         tournament_id: str,
         by: str,
-        people: Sequence[tuple[str, int | None]],
+        people: Sequence[NewEntrant],
         key: IdempotencyKey | None = None,
     ) -> tuple[Tournament, list[Entrant]]:
-        """Add all of the (name, seed) pairs, or none of them."""
+        """Add all of the people, or none of them."""
 
         async def prepare(state: Tournament) -> WithTexts:
             require_director(state, by, "add entrants")
-            made = [_entry(state, name, seed) async for name, seed in paced(people)]
-            entries, texts = zip(*made, strict=True)
             names = await self._tournaments.names(state)
+            labels = await in_thread(LabelNumbers, state, names)
+            made = [_new_entry(state, new, labels) async for new in paced(people)]
+            entries, texts = zip(*made, strict=True)
             await in_thread(names.refuse_duplicates, [text.body for text in texts])
-            return WithTexts(cmd.AddEntrants(entries), texts)
+            return WithTexts(cmd.AddEntrants(entries), [*texts, *labels.texts])
 
         return _added(await self._commands.execute(tournament_id, by, prepare, key))
 
@@ -97,31 +112,41 @@ class EntrantCommands:
         column: str | None = None,
         key: IdempotencyKey | None = None,
     ) -> tuple[Tournament, list[Entrant]]:
-        state = await self._tournaments.head(tournament_id)
+        state = await self._tournaments.existing(tournament_id)
         require_director(state, by, "add entrants")
         names = await self._calculator.offload(len(data) > _SMALL_LIST_BYTES, read_signups, data, column)
-        return await self.add(tournament_id, by, [(name, None) for name in names], key)
+        return await self.add(tournament_id, by, [NewEntrant(name) for name in names], key)
 
     async def edit(
         self,
         tournament_id: str,
         by: str,
         entrant_id: str,
-        name: str | UnsetType,
-        seed: int | UnsetType | None,
+        changes: EntrantChanges,
     ) -> Tournament:
         replaced: list[str] = []
 
         async def prepare(state: Tournament) -> WithTexts:
             require_director(state, by, "change an entrant's name or seed")
             entrant, names = state.entrant(entrant_id), await self._tournaments.names(state)
-            entry = cmd.EntrantDetails(entrant.id, entrant.name_hash, entrant.seed if seed is UNSET else seed)
-            if name is UNSET or clean_name(name) == names[entrant.id]:
-                return WithTexts(cmd.EditEntrant(entry))
-            text = salted_text(state.id, entrant.player or entrant.id, clean_name(name))
+            owner, apart = entrant.player or entrant.id, entrant.apart
+            labels = await in_thread(LabelNumbers, state, names)
+            if changes.apart is not UNSET:
+                apart = labels.labels(changes.apart or (), owner, had=apart)
+            replaced[:] = [label.name_hash for label in entrant.apart if label not in apart]
+            entry = cmd.EntrantDetails(
+                entrant.id,
+                entrant.name_hash,
+                entrant.seed if changes.seed is UNSET else changes.seed,
+                apart or UNSET,
+                (entrant.fixed_table if changes.fixed_table is UNSET else changes.fixed_table) or UNSET,
+            )
+            if changes.name is UNSET or clean_name(changes.name) == names[entrant.id]:
+                return WithTexts(cmd.EditEntrant(entry), labels.texts)
+            text = salted_text(state.id, owner, clean_name(changes.name))
             await in_thread(names.refuse_duplicates, [text.body], entrant.id)
             replaced.append(entrant.name_hash)
-            return WithTexts(cmd.EditEntrant(replace(entry, name_hash=text.id)), [text])
+            return WithTexts(cmd.EditEntrant(replace(entry, name_hash=text.id)), [text, *labels.texts])
 
         state = (await self._commands.execute(tournament_id, by, prepare)).state
         for name_hash in replaced:
@@ -130,12 +155,26 @@ class EntrantCommands:
 
     async def erase_name(self, tournament_id: str, by: str, entrant_id: str) -> Tournament:
         """For somebody who never had an account. Erasing a player erases their entrants' names too."""
-        state = await self._tournaments.head(tournament_id)
+        state = await self._tournaments.existing(tournament_id)
         if state.by_player.get(by) != entrant_id:
             require_director(state, by, "erase another entrant's name")
         entrant = state.entrants.get(entrant_id) or state.entrant(entrant_id)
-        await self._log.erase_text(entrant.name_hash)
+        for text_id in _own_texts(entrant):
+            await self._log.erase_text(text_id)
         return state
+
+    async def merge(
+        self, tournament_id: str, by: str, entrant_id: str, into: str, key: IdempotencyKey | None = None
+    ) -> Tournament:
+        """If the duplicate's player moves to the entrant that stays, its texts become theirs to erase."""
+
+        async def prepare(state: Tournament) -> WithTexts:
+            player, stays = state.entrant(entrant_id).player, state.entrant(into)
+            texts = await self._log.texts(_own_texts(stays) if player and not stays.player else [])
+            theirs = [replace(text, owner=player) for text in texts.values()]
+            return WithTexts(cmd.MergeEntrant(entrant_id, into), theirs)
+
+        return await self._commands.execute_and_wait(tournament_id, by, prepare, key)
 
     async def check_in(
         self, tournament_id: str, by: str, named: tuple[str, ...] | None, key: IdempotencyKey | None = None
@@ -195,7 +234,7 @@ class EntrantCommands:
         self, state: Tournament, entrant: Entrant | None, player: Player, name: str
     ) -> WithTexts:
         if entrant:
-            texts = await self._log.texts([state.entrants[entrant.id].name_hash])
+            texts = await self._log.texts(_own_texts(state.entrants[entrant.id]))
             theirs = [replace(text, owner=player.id) for text in texts.values()]
             return WithTexts(cmd.Claim(entrant.id, entrant.code_issue), theirs)
         entry, text = _entry(state, name, None, player.id)

@@ -76,11 +76,17 @@ class MatchCommands:
                 return (await self.writer.refuse(refusal, key)).state
             return (await self.writer.create(change, key)).state
 
-    def creation(self, terms: Terms, by: str, match_id: str | None = None) -> Change[Match]:
+    def creation(
+        self, terms: Terms, by: str, match_id: str | None = None, joins: Sequence[cmd.Join] = ()
+    ) -> Change[Match]:
         """A new match, not yet appended. A tournament includes it in its own append."""
         seed = new_seed()
         entries = create(match_id or new_id("m"), terms, seed.commitment, by, self._heartbeat.now())
-        match = replay(entries)
+        match, past = replay(entries), dict[int, Match]().__getitem__
+        for join in joins:
+            for entry in decide(match, join, Context(by, match.at, seed.seed, past)):
+                entries.append(entry)
+                match = evolve(match, entry, past)
         append = match_append(None, entries, match)
         append.seeds.append(seed)
         return Change(append, match)

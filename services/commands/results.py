@@ -73,9 +73,13 @@ class ResultCommands:
         new: NewResult,
         preview: bool = False,
     ) -> EnteredResult:
-        state = await self._tournaments.head(tournament_id)
+        state = await self._tournaments.existing(tournament_id)
         entry = cmd.RecordResult(
-            round, number, new.places, new.forfeits, new.provisional, None, new.discard_later_rounds
+            round,
+            number,
+            **new.command_fields(),
+            provisional=new.provisional,
+            discard_later=new.discard_later_rounds,
         )
         command, texts, _ = with_reason(state.id, by, entry, new.reason)
         assert isinstance(command, cmd.RecordResult)
@@ -130,6 +134,8 @@ class ResultCommands:
     async def _ruling(self, match_id: str, result: Result, new: NewResult) -> Ruling | None:
         """An online table's result is set in its match, and comes back as any other does."""
         match = await self._matches.head(match_id)
+        if new.scores or new.games:
+            raise Malformed("Online, scores come from the match. Give `places` here.")
         if new.forfeits:
             raise Malformed(
                 "Online, a seat is forfeited by a ruling on its match. Give everyone a place here."

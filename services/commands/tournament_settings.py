@@ -6,7 +6,7 @@ from turnlog.domain.tournament.state import Tournament
 from turnlog.domain.user_text import clean_name
 from turnlog.infra.postgres.appends import salted_text
 from turnlog.infra.postgres.log import Log
-from turnlog.services.commands.tournaments import TournamentCommands, WithTexts
+from turnlog.services.commands.tournaments import TournamentCommands, WithTexts, description_text
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.players import PlayerRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
@@ -28,19 +28,24 @@ class SettingsCommands:
 
         async def prepare(state: Tournament) -> WithTexts:
             require_director(state, by, "change its settings")
-            name = (await self._tournaments.names(state, [])).tournament
-            request = with_changes(settings_request(state.settings, name), changes)
-            if clean_name(request.name) == name:
-                return WithTexts(
-                    cmd.ChangeSettings(
-                        request.settings(state.settings.name_hash).keeping_game_rules(state.settings)
-                    )
-                )
-            text = salted_text(state.id, state.id, clean_name(request.name))
-            replaced.append(state.settings.name_hash)
-            return WithTexts(
-                cmd.ChangeSettings(request.settings(text.id).keeping_game_rules(state.settings)), [text]
-            )
+            names, before = await self._tournaments.names(state, []), state.settings
+            was = settings_request(before, names.tournament, names.description)
+            request = with_changes(was, changes, begun=bool(state.played))
+            name_hash = before.name_hash
+            description_hash = before.description.name_hash if before.description else None
+            texts, replaced[:] = [], []
+            if clean_name(request.name) != was.name:
+                texts.append(salted_text(state.id, state.id, clean_name(request.name)))
+                replaced.append(name_hash)
+                name_hash = texts[-1].id
+            if (
+                described := description_text(state.id, request)
+            ) is None or described.body != was.description:
+                texts += filter(None, [described])
+                replaced.extend(filter(None, [description_hash]))
+                description_hash = described.id if described else None
+            settings = request.settings(name_hash, description_hash).keeping_game_rules(before)
+            return WithTexts(cmd.ChangeSettings(settings), texts)
 
         state = (await self._commands.execute(tournament_id, by, prepare)).state
         for name_hash in replaced:
@@ -54,6 +59,12 @@ class SettingsCommands:
             return cmd.Cut(stage.stage(state.settings.stages[0].table_size))
 
         return (await self._commands.execute(tournament_id, by, prepare, key)).state
+
+    async def delete(self, tournament_id: str, by: str) -> Tournament:
+        """The tournament's job erases its texts too, in case this process stops first."""
+        state = await self._commands.execute_and_wait(tournament_id, by, cmd.Delete())
+        await self._log.erase_texts_of(state.id)
+        return state
 
     async def appoint(self, tournament_id: str, by: str, player_id: str, role: cmd.Role) -> Tournament:
         async def prepare(state: Tournament) -> cmd.Command:

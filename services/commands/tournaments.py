@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
+from turnlog.domain.match.terms import SERVER
 from turnlog.domain.refusals import Refusal
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.decide import create, decide
@@ -25,7 +26,7 @@ from turnlog.services.runtime.outbox import EVERY_TOURNAMENT, member_label, tour
 from turnlog.services.runtime.quotas import TOURNAMENTS, Quotas
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
-from turnlog.services.schemas.tournament_settings import NewTournament
+from turnlog.services.schemas.tournament_settings import NewTournament, SettingsRequest
 
 _SEATING = (cmd.Draft, cmd.Publish, cmd.Reseat)
 _OPENING_SECONDS = 120
@@ -53,6 +54,12 @@ def with_reason(tournament_id: str, by: str, command: cmd.Command, reason: str |
         return WithTexts(command)
     text = salted_text(tournament_id, by, clean_reason(reason))
     return WithTexts(replace(command, reason_hash=text.id), [text])
+
+
+def description_text(tournament_id: str, request: SettingsRequest) -> Text | None:
+    if not request.description or request.description.isspace():
+        return None
+    return salted_text(tournament_id, tournament_id, clean_reason(request.description, "`description`"))
 
 
 async def _sized(
@@ -90,12 +97,17 @@ class TournamentCommands:
         tournament_id = new_id(STREAM_PREFIX.rstrip("_"))
         name = salted_text(tournament_id, tournament_id, clean_name(new.name))
         chosen = secrets.token_bytes(32) if new.seed is None else str(new.seed).encode()
+        request = new.completed()
+        description = description_text(tournament_id, request)
         command = cmd.Create(
-            new.settings(name.id), hashlib.sha256(chosen).hexdigest(), newest_rules().version
+            request.settings(name.id, description.id if description else None),
+            hashlib.sha256(chosen).hexdigest(),
+            newest_rules().version,
         )
         entries = create(tournament_id, by, command, self.now())
-        labels = (EVERY_TOURNAMENT, member_label(by), TOURNAMENTS.label(by), self._codes.label(tournament_id))
-        append = Append([Write(tournament_id, entries)], texts=[name])
+        labels = [EVERY_TOURNAMENT] if request.listed else []
+        labels += [member_label(by), TOURNAMENTS.label(by), self._codes.label(tournament_id)]
+        append = Append([Write(tournament_id, entries)], texts=[name, *filter(None, [description])])
         append.labels += [Label(label, tournament_id) for label in labels]
         return Change(append, fold(None, entries))
 
@@ -130,6 +142,8 @@ class TournamentCommands:
     async def _decide(
         self, state: Tournament, by: str, instruction: Instruction
     ) -> Change[Tournament] | None:
+        if state.deleted and by != SERVER:
+            raise self._tournaments.missing(state.id)
         made = await instruction(state) if callable(instruction) else instruction
         command, texts, also = made if isinstance(made, WithTexts) else WithTexts(made)
         now = max(self.now(), state.at)

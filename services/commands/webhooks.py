@@ -53,7 +53,7 @@ class WebhookCommands:
         return await self._find(state, webhook_id)
 
     async def _tournament_for_director(self, tournament_id: str, by: str) -> Tournament:
-        state = await self._tournaments.head(tournament_id)
+        state = await self._tournaments.existing(tournament_id)
         require_director(state, by, "see or change its webhooks")
         return state
 

@@ -96,7 +96,7 @@ class TournamentFeeds:
         with_match: bool,
     ) -> tuple[FeedOptions, Cursor]:
         """Start from where a feed left off, from the moment of a version, or with None, from now."""
-        head = await self._tournaments.head(tournament_id)
+        head = await self._tournaments.existing(tournament_id)
         watch = FeedOptions(head.id, tables, with_match, is_staff(head, viewer_id))
         return watch, await self._start(head, watch, after)
 

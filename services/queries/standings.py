@@ -12,6 +12,7 @@ from turnlog.domain.tournament.standings import Explanation
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.queries.tournaments import TournamentAsOf
+from turnlog.services.queries.views.round_results import Crosstable, crosstable, results_csv
 from turnlog.services.queries.views.standings import Row, StandingsPage, StandingView, standings_rows
 from turnlog.services.runtime.calculations import Calculator
 from turnlog.services.runtime.names import Names
@@ -45,6 +46,15 @@ class StandingsQueries:
     ) -> bytes:
         return await in_thread(_as_csv, await self._named(seen, stage), separator)
 
+    async def results_spreadsheet(self, seen: TournamentAsOf, separator: str = ",") -> bytes:
+        names = await self._tournaments.names(seen.head)
+        return await self._calculator.cached(results_csv, seen.state, separator, names)
+
+    async def crosstable(self, seen: TournamentAsOf, stage: int | None = None) -> Crosstable:
+        return await self._calculator.cached(
+            crosstable, seen.state, stage, await self._tournaments.names(seen.head)
+        )
+
     async def why(self, seen: TournamentAsOf, entrant_id: str) -> Explanation:
         state, names = seen.state, await self._tournaments.names(seen.head)
         try:
@@ -73,8 +83,11 @@ def _unfinished(state: Tournament) -> int:
 def _as_csv(shown: Sequence[StandingView], separator: str) -> bytes:
     tiebreaks = list(dict.fromkeys(name for row in shown for name in row.tiebreaks))
     header = ["rank", "entrant_id", "name", "points", *tiebreaks, "played", "status"]
+    optional = ("group", "group_rank", "adjustment", "reached", "final_place")
+    more = [name for name in optional if any(getattr(row, name) for row in shown)]
     lines = [
         [r.rank, r.entrant_id, r.name, r.points, *map(r.tiebreaks.get, tiebreaks), r.played, r.status]
+        + [getattr(r, name) for name in more]
         for r in shown
     ]
-    return write_csv(header, lines, separator)
+    return write_csv(header + more, lines, separator)

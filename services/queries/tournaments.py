@@ -78,9 +78,14 @@ class TournamentQueries:
         self._tournaments, self._matches, self._players = tournaments, matches, players
         self._calculator, self._log, self._codes, self._now = calculator, log, codes, now
 
-    async def load(self, tournament_id: str, at: int | None = None) -> TournamentAsOf:
+    async def load(
+        self, tournament_id: str, at: int | None = None, *, as_evidence: bool = False
+    ) -> TournamentAsOf:
+        """A deleted tournament is found only `as_evidence`, and only if a round was ever published."""
         await self._calculator.wait_for_backlog(self._tournaments.cached(tournament_id))
         head = await self._tournaments.head(tournament_id)
+        if head.deleted and not (as_evidence and head.ever_published):
+            raise self._tournaments.missing(tournament_id)
         if at is None:
             await self._tournaments.wait_for_tables(head)
             return TournamentAsOf(head, head, max(head.at, self._now()))
@@ -99,12 +104,13 @@ class TournamentQueries:
         if is_staff(head, viewer):
             FOR_VIEWER.set(False)  # For the rest of this request, and the middleware remembers who it was.
             code = self._codes.for_joining(state)
-        name = (await self._tournaments.names(head, [])).tournament
+        names = await self._tournaments.names(head, [])
+        name, description = names.tournament, names.description
         staff = await self._players.find(state.staff) | {THE_ADMIN.id: THE_ADMIN}
         reached = await self._calculator.cached(progress, state)
-        key = name, tuple(sorted((each.id, each.name) for each in staff.values())), code
+        key = name, description, tuple(sorted((each.id, each.name) for each in staff.values())), code
         view = await self._calculator.view(
-            state, key, tournament_view, state, reached, name, staff, None, code
+            state, key, tournament_view, state, reached, name, description, staff, None, code
         )
         return replace(view, you=you_in(state, viewer))
 
@@ -176,7 +182,7 @@ class TournamentQueries:
         rounds = [
             EntrantRound(
                 round.number,
-                entrant_id in round.byes,
+                entrant_id in round.byes or entrant_id in round.given_byes,
                 table.entrants.index(entrant_id) if table else None,
                 table_view(state, round, table, names, seen.now) if table else None,
             )

@@ -14,7 +14,7 @@ class WebhookQueries:
         self._tournaments, self._endpoints = tournaments, endpoints
 
     async def listed(self, tournament_id: str, viewer: str) -> WebhookList:
-        state = await self._tournaments.head(tournament_id)
+        state = await self._tournaments.existing(tournament_id)
         require_director(state, viewer, "see or change its webhooks")
         views = [webhook_view(endpoint, state) for endpoint in await self._endpoints.of(state.id)]
         return WebhookList(views, MAX_WEBHOOKS, EVENT_TYPES)

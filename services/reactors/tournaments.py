@@ -34,11 +34,17 @@ class TournamentReactors:
         """The table remembers the match version that it has taken in, so a second delivery does nothing."""
         result = RESULT_EVENTS.read((await self._log.read(result_stream))[-1].envelope)
         if table := result.table:
-            await self._commands.execute(table.tournament_id, SERVER, take_result_command(result, table))
+
+            async def prepare(state: Tournament) -> cmd.Command:
+                return take_result_command(result, table, state.rules_version)
+
+            await self._commands.execute(table.tournament_id, SERVER, prepare)
 
     async def advance(self, tournament_id: str) -> int | None:
         """Each step is a command, which sets this job again."""
         state = await self._tournaments.head(tournament_id)
+        if state.deleted:
+            await self._log.erase_texts_of(state.id)
         if state.orders:
             for order in state.orders:
                 await self._rulings.carry_out(state, order)

@@ -176,8 +176,7 @@ async def _missing_job_or_label(database: Snapshot, match: Match, published: Res
 
 
 async def _tournament(database: Snapshot, entries: Sequence[Entry]) -> None:
-    for _ in verify_tournament(entries):
-        pass
+    (rules_version,) = {state.rules_version for state in verify_tournament(entries)}
     for envelope, _payload, _hash in entries:
         command = envelope.cause and tournament_commands.read_command(envelope.cause.command)
         if isinstance(command, tournament_commands.TakeMatchResult):
@@ -187,7 +186,11 @@ async def _tournament(database: Snapshot, entries: Sequence[Entry]) -> None:
                 why = f"It takes a result from version {version} of {command.match_id}, which the log lacks."
                 raise BadEvent(envelope.version, why)
             _, results = await _published(database, command.match_id)
-            told = [take_result_command(result, result.table) for result in results or () if result.table]
+            told = [
+                take_result_command(result, result.table, rules_version)
+                for result in results or ()
+                if result.table
+            ]
             if results is not None and command not in told:
                 raise BadEvent(
                     envelope.version, f"It takes a result that {command.match_id} never published."

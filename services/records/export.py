@@ -50,12 +50,12 @@ class RecordExporter:
         return await self._receipt(match.id, version or match.version)
 
     async def tournament_record(self, tournament_id: str) -> bytes:
-        state = (await self._tournaments.load(tournament_id)).state
+        state = (await self._tournaments.load(tournament_id, as_evidence=True)).state
         staff = await self._players.find(state.staff)
         return await self._record(state.id, state.version, {each.id: each.name for each in staff.values()})
 
     async def tournament_receipt(self, tournament_id: str, version: int | None) -> Receipt:
-        state = (await self._tournaments.load(tournament_id, version)).state
+        state = (await self._tournaments.load(tournament_id, version, as_evidence=True)).state
         return await self._receipt(state.id, state.version)
 
     async def public_keys(self) -> KeyList:

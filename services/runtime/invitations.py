@@ -30,7 +30,7 @@ class Invitations:
         states = [await self._tournaments.head(each) for each in found]
         # Nothing is awaited from here on, so guesses that are sent all at once are counted one by one.
         self._limits.spend(WRONG_CODES, address, 0)
-        for state in states:
+        for state in (each for each in states if not each.deleted):
             entrant = self._codes.entrant_with(state, code)
             if entrant or self._codes.opens(state, code):
                 return Invitation(state, entrant)

@@ -21,6 +21,9 @@ class Names(Mapping[str, str]):
         self.edition = (state.hash, checksum) if checksum else None
         """For the names of a whole field: equal only if they are, so what is made of them can be cached."""
         self.tournament = texts.get(state.settings.name_hash, UNNAMED)
+        self.description = (
+            texts.get(state.settings.description.name_hash) if state.settings.description else None
+        )
 
     def __getitem__(self, entrant_id: str) -> str:
         entrant = self._entrants[entrant_id]
@@ -31,6 +34,10 @@ class Names(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self._entrants)
+
+    def text(self, digest: str) -> str | None:
+        """A label or the reason for an adjustment, unless it has been erased."""
+        return self._texts.get(digest)
 
     def within(self, sentence: str) -> str:
         """The sentence with each entrant id replaced by its name. The domain knows only ids."""

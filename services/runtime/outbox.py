@@ -51,17 +51,25 @@ def member_label(player_id: str) -> str:
     return f"tournament-member:{player_id}"
 
 
+def is_listed(state: Tournament) -> bool:
+    return not state.settings.unlisted and not state.deleted
+
+
 def tournament_append(
     before: Tournament, command: cmd.Command, entries: Sequence[Entry], after: Tournament
 ) -> Append:
     append = Append([Write(after.id, entries, before.version, before.hash)])
     append.jobs.append(Job(after.id, ANNOUNCE, after.at))
-    if after.orders or after.settings.auto:
+    if after.orders or after.settings.auto or after.deleted:
         append.jobs.append(Job(after.id, ADVANCE, after.at))
-    if before.finished != after.finished:
-        append.labels.append(Label(TOURNAMENTS.label(after.director), after.id, not after.finished))
-    if isinstance(command, cmd.SignUp | cmd.Claim | cmd.SetRole | cmd.MoveEntrants):
-        old, new = ({*each.staff, *each.by_player} for each in (before, after))
+    if (over := after.finished or after.deleted) != (before.finished or before.deleted):
+        append.labels.append(Label(TOURNAMENTS.label(after.director), after.id, not over))
+    if is_listed(before) != is_listed(after):
+        append.labels.append(Label(EVERY_TOURNAMENT, after.id, is_listed(after)))
+    if isinstance(
+        command, cmd.SignUp | cmd.Claim | cmd.SetRole | cmd.MoveEntrants | cmd.MergeEntrant | cmd.Delete
+    ):
+        old, new = (set() if each.deleted else {*each.staff, *each.by_player} for each in (before, after))
         append.labels += [Label(member_label(player), after.id, player in new) for player in old ^ new]
     return append
 

@@ -51,6 +51,12 @@ class TournamentRepository(Repository[Tournament]):
             return fold(state, entries)
         return await in_thread(fold, state, entries)
 
+    async def existing(self, tournament_id: str) -> Tournament:
+        """Like `head`, but a tournament that has been deleted is not found."""
+        if (state := await self.head(tournament_id)).deleted:
+            raise self.missing(tournament_id)
+        return state
+
     async def role_at(self, match: Match, player_id: str) -> TournamentRole:
         """The player's role in the match's tournament. For a casual match it is empty."""
         table = match.terms.table
@@ -61,7 +67,10 @@ class TournamentRepository(Repository[Tournament]):
         if entrants is None:
             checksum, bodies = await self._text_reads.get(state.id, lambda: self._all_texts(state.id))
             return Names(state, bodies, checksum)
-        hashes = [state.entrants[each].name_hash for each in entrants if each in state.entrants]
+        hashes = [state.settings.description.name_hash] if state.settings.description else []
+        for entrant in (state.entrants[each] for each in entrants if each in state.entrants):
+            hashes += [entrant.name_hash, *(label.name_hash for label in entrant.apart)]
+            hashes += [adjustment.reason_hash for adjustment in entrant.adjustments]
         texts = await self._log.texts([state.settings.name_hash, *hashes])
         return Names(state, {digest: text.body for digest, text in texts.items()})
 

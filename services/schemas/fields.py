@@ -19,3 +19,8 @@ Short = Annotated[str, Meta(max_length=100)]
 Name = Annotated[str, Meta(max_length=4 * MAX_NAME)]
 Reason = Annotated[str, Meta(min_length=1, max_length=MAX_REASON)]
 Entropy = Annotated[str, Meta(min_length=1, max_length=1024, description="Any text that nobody could guess.")]
+
+
+def number_text(number: float) -> str:
+    """As a command holds a number, since the log holds no floats."""
+    return repr(number).removesuffix(".0")

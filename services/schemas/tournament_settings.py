@@ -1,14 +1,17 @@
 """A tournament's settings as callers give and get them, with their defaults."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnlog.domain.games.registry import UnknownGame, find_game
 from turnlog.domain.refusals import Malformed
+from turnlog.domain.tournament.presets import PRESETS, PresetName
 from turnlog.domain.tournament.settings import (
     MAX_STAGES,
+    Description,
     Format,
     MatchSettings,
     Play,
@@ -16,9 +19,9 @@ from turnlog.domain.tournament.settings import (
     Settings,
     Stage,
 )
-from turnlog.domain.user_text import clean_name
-from turnlog.services.runtime.times import milliseconds
-from turnlog.services.schemas.fields import Count, Name, Seconds, Short, Wait
+from turnlog.domain.user_text import MAX_REASON, clean_name
+from turnlog.services.runtime.times import milliseconds, moment
+from turnlog.services.schemas.fields import Count, Name, Seconds, Short, Wait, number_text
 from turnlog.services.schemas.matches import Clock
 
 DEFAULT_CLOCK = Clock(move_seconds=30, bank_seconds=300)
@@ -27,6 +30,11 @@ DEFAULT_MAX_ROUNDS = 100
 
 
 _ONLINE_ONLY = ("options", "clock", "join_seconds", "spectator_delay_seconds", "dispute_pause_seconds")
+_FROM_A_PRESET = ("points", "draw_points", "best_of", "tiebreaks")
+_YEARS = range(1971, 3000)
+
+Groups = Annotated[Count, Meta(description="How many groups play apart. A `cut` takes equally from each.")]
+ThirdPlace = Annotated[bool, Meta(description="The losers of the semi-finals play, beside the final.")]
 
 
 class LaterStage(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -35,13 +43,21 @@ class LaterStage(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     table_size: Annotated[Count, Meta(description="Without it, as in the first stage.")] | None = None
     rounds: Count | None = None
     advance: Count = 1
+    groups: Groups | None = None
+    third_place: ThirdPlace = False
 
     def stage(self, first_size: int) -> Stage:
         size = self.table_size
         if size is None:
             size = 2 if self.format == "double-elimination" else first_size
         return Stage(
-            format=self.format, table_size=size, rounds=self.rounds, cut=self.cut, advance=self.advance
+            format=self.format,
+            table_size=size,
+            rounds=self.rounds,
+            cut=self.cut,
+            advance=self.advance,
+            groups=_groups(self.groups),
+            third_place=self.third_place or UNSET,
         )
 
 
@@ -75,10 +91,31 @@ class SettingsRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     rated: bool = True
     spectator_delay_seconds: Seconds = 0
     dispute_pause_seconds: Annotated[float, Meta(ge=0, le=24 * 3600)] = 0
+    preset: (
+        Annotated[PresetName, Meta(description="Fills in the settings that are absent or null.")] | None
+    ) = None
+    draw_points: Annotated[float, Meta(description="For a draw at a table of two.")] | None = None
+    best_of: Annotated[Count, Meta(description="The games in a match of two, at real tables.")] | None = None
+    low_score_wins: bool = False
+    groups: Groups | None = None
+    third_place: ThirdPlace = False
+    listed: Annotated[bool, Meta(description="If false, only its address or its code leads to it.")] = True
+    starts_at: Annotated[datetime, Meta(tz=True, description="As announced. It starts nothing.")] | None = (
+        None
+    )
+    description: Annotated[str, Meta(max_length=MAX_REASON)] | None = None
 
-    def settings(self, name_hash: str) -> Settings:
+    def settings(self, name_hash: str, description_hash: str | None = None) -> Settings:
+        """What is off is left out, so that a tournament under version 1 of the rules takes these too."""
+        if self.starts_at and self.starts_at.year not in _YEARS:
+            raise Malformed(f"`starts_at` is in a year from {_YEARS[0]} to {_YEARS[-1]}.")
         first = Stage(
-            format=self.format, table_size=self.table_size, rounds=self.rounds, advance=self.advance
+            format=self.format,
+            table_size=self.table_size,
+            rounds=self.rounds,
+            advance=self.advance,
+            groups=_groups(self.groups),
+            third_place=self.third_place or UNSET,
         )
         return Settings(
             name_hash=name_hash,
@@ -86,11 +123,12 @@ class SettingsRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
             stages=(first, *(later.stage(self.table_size) for later in self.later_stages)),
             min_table_size=self._smallest_table() if self.min_table_size is None else self.min_table_size,
             points=Points(
-                by_place={size: tuple(map(_text, row)) for size, row in (self.points or {}).items()},
-                bye=None if self.bye_points is None else _text(self.bye_points),
-                missed=_text(self.missed_points),
-                forfeit=_text(self.forfeit_points),
+                by_place={size: tuple(map(number_text, row)) for size, row in (self.points or {}).items()},
+                bye=None if self.bye_points is None else number_text(self.bye_points),
+                missed=number_text(self.missed_points),
+                forfeit=number_text(self.forfeit_points),
                 tiebreaks=self.tiebreaks,
+                draw=UNSET if self.draw_points is None else number_text(self.draw_points),
             ),
             matches=self._matches(),
             check_in=self.check_in,
@@ -100,6 +138,12 @@ class SettingsRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
             round_ms=None if self.round_seconds is None else milliseconds(self.round_seconds),
             auto=self.auto,
             break_ms=milliseconds(self.break_seconds),
+            best_of=UNSET if self.best_of is None else self.best_of,
+            low_score_wins=self.low_score_wins or UNSET,
+            preset=self.preset or UNSET,
+            unlisted=not self.listed or UNSET,
+            starts_at=milliseconds(self.starts_at.timestamp()) if self.starts_at else UNSET,
+            description=Description(description_hash) if description_hash else UNSET,
         )
 
     def _smallest_table(self) -> int:
@@ -126,6 +170,20 @@ class SettingsRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 class NewTournament(SettingsRequest, frozen=True, kw_only=True):
     seed: Annotated[Short | int | None, Meta(description="With the entrants' ids, it fixes each lot.")] = None
+    game: Annotated[
+        Name | UnsetType, Meta(description="An installed game's id; at real tables, any name.")
+    ] = UNSET  # type: ignore[assignment]
+    format: Format | UnsetType = UNSET  # type: ignore[assignment]
+    table_size: Annotated[Count, Meta(examples=[4])] | UnsetType = UNSET  # type: ignore[assignment]
+
+    def completed(self) -> SettingsRequest:
+        """With its preset's settings. Only a preset lets `game`, `format` and `table_size` be left out."""
+        given = {name: value for name, value in msgspec.structs.asdict(self).items() if value is not UNSET}
+        if self.preset:
+            given = _with_preset({"format": "swiss"} | given, tuple(PRESETS[self.preset]))
+        if missing := [name for name in ("game", "format", "table_size") if name not in given]:
+            raise Malformed(f"A tournament needs `{missing[0]}`, unless it has a `preset`.")
+        return msgspec.structs.replace(self, **given)
 
 
 if TYPE_CHECKING:
@@ -140,18 +198,39 @@ else:
     )
 
 
-def with_changes(request: SettingsRequest, changes: Changes) -> SettingsRequest:
+def with_changes(request: SettingsRequest, changes: Changes, begun: bool = False) -> SettingsRequest:
+    """A preset replaces the scoring, and until play has `begun` the size of the tables too."""
     given = {field: value for field, value in msgspec.structs.asdict(changes).items() if value is not UNSET}
     if given.get("play") == "table":
         given = {field: _default(field) for field in _ONLINE_ONLY} | given
+    if given.get("preset"):
+        sizes = () if begun else ("table_size", "min_table_size")
+        reset = dict.fromkeys((*_FROM_A_PRESET, *sizes))
+        given = _with_preset({"play": request.play} | reset | given, tuple(reset))
+    if "min_table_size" not in given and request.min_table_size and given.get("table_size", 0) >= 2:
+        given["min_table_size"] = min(request.min_table_size, given["table_size"])
     return msgspec.structs.replace(request, **given)
+
+
+def _with_preset(given: dict[str, Any], fields: tuple[str, ...]) -> dict[str, Any]:
+    preset = PRESETS[given["preset"]]
+    filled = {name: preset[name] for name in fields if name in preset and given.get(name) is None}
+    if given["play"] == "online":
+        filled.pop("best_of", None)
+    if "min_table_size" in filled:
+        filled["min_table_size"] = min(filled["min_table_size"], (given | filled)["table_size"])
+    return given | filled
+
+
+def _groups(count: int | None) -> int | UnsetType:
+    return UNSET if count is None or count == 1 else count
 
 
 def _default(name: str) -> Any:
     return next(field.default for field in msgspec.structs.fields(SettingsRequest) if field.name == name)
 
 
-def settings_request(settings: Settings, name: str) -> SettingsRequest:
+def settings_request(settings: Settings, name: str, description: str | None = None) -> SettingsRequest:
     first, *later = settings.stages
     points = settings.points
     request = SettingsRequest(
@@ -162,7 +241,7 @@ def settings_request(settings: Settings, name: str) -> SettingsRequest:
         table_size=first.table_size,
         rounds=first.rounds,
         advance=first.advance,
-        later_stages=tuple(LaterStage(**msgspec.structs.asdict(stage)) for stage in later),
+        later_stages=tuple(map(_later_stage, later)),
         min_table_size=settings.min_table_size,
         points={size: [*map(_number, row)] for size, row in points.by_place.items()} or None,
         bye_points=None if points.bye is None else _number(points.bye),
@@ -176,6 +255,15 @@ def settings_request(settings: Settings, name: str) -> SettingsRequest:
         round_seconds=settings.round_ms and settings.round_ms / 1000,
         auto=settings.auto,
         break_seconds=settings.break_ms / 1000,
+        preset=cast("PresetName | None", settings.preset or None),
+        draw_points=_number(points.draw) if points.draw else None,
+        best_of=settings.best_of or None,
+        low_score_wins=bool(settings.low_score_wins),
+        groups=first.groups or None,
+        third_place=bool(first.third_place),
+        listed=not settings.unlisted,
+        starts_at=moment(settings.starts_at) if settings.starts_at else None,
+        description=description,
     )
     if (matches := settings.matches) is None:
         return request
@@ -193,8 +281,10 @@ def settings_request(settings: Settings, name: str) -> SettingsRequest:
     )
 
 
-def _text(number: float) -> str:
-    return repr(number).removesuffix(".0")
+def _later_stage(stage: Stage) -> LaterStage:
+    return LaterStage(
+        **{name: value for name, value in msgspec.structs.asdict(stage).items() if value is not UNSET}
+    )
 
 
 def _number(text: str) -> float:

@@ -25,7 +25,10 @@ if TYPE_CHECKING:
     from turnlog.domain.tournament.state import Round, Tournament
 
 # A released version stays in this list. They are named, not imported, because each imports the state.
-INSTALLED: tuple[str, ...] = ("turnlog.domain.tournament.rules.v1:RULES",)
+INSTALLED: tuple[str, ...] = (
+    "turnlog.domain.tournament.rules.v1:RULES",
+    "turnlog.domain.tournament.rules.v2:RULES",
+)
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -53,6 +56,10 @@ class Rules(Struct, frozen=True, kw_only=True):
     """One stage's entrants by points and tiebreaks, best first."""
     explainer: Callable[[Tournament, int], Explain]
     """Counts those standings once, to say why any entrant has their place in them."""
+    may_change: Callable[[Tournament, int], tuple[str, ...]]
+    """The fields of a stage that can still change once it has begun."""
+    alternates_seats: bool = False
+    """Whether a seating avoids, and warns of, one seat in three games running."""
 
 
 @cache

@@ -90,7 +90,7 @@ def _seat_round(state: Tournament) -> ev.RoundDrafted:
         if seating is None:
             raise Conflict("The bracket has no table to seat.")
     elif chosen.format == "swiss":
-        seating = state.rules.seat_by_score(state, stage, entrants, rounds, _rounds_to_plan(state, stage))
+        seating = state.rules.seat_by_score(state, stage, entrants, rounds, rounds_to_plan(state, stage))
     else:
         met = history(rounds, forfeits=False)
         seating = seat_round_robin(
@@ -108,7 +108,7 @@ def _seat_round(state: Tournament) -> ev.RoundDrafted:
     return ev.RoundDrafted(number, stage, tables, seating.byes, field)
 
 
-def _rounds_to_plan(state: Tournament, stage: int) -> int:
+def rounds_to_plan(state: Tournament, stage: int) -> int:
     """How many rounds to keep free of repeats. With no number set, there may always be one more."""
     fixed = stage_of(state, stage).rounds
     return fixed or max(planned_rounds(state, stage) or 0, len(rounds_of(state, stage)) + 2)
@@ -200,4 +200,5 @@ RULES = Rules(
     bracket=_bracket,
     standings=_standings,
     explainer=_explainer,
+    may_change=lambda state, stage: ("rounds",),
 )

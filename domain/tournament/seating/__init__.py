@@ -3,7 +3,7 @@
 from turnlog.domain.tournament.seating.bracket import Bracket, Feed, Seat, Slot
 from turnlog.domain.tournament.seating.elimination import elimination
 from turnlog.domain.tournament.seating.layout import check_elimination
-from turnlog.domain.tournament.seating.past import review, unmet_pairs
+from turnlog.domain.tournament.seating.past import Constraints, review, unmet_pairs
 from turnlog.domain.tournament.seating.round_robin import round_robin_rounds, seat_round_robin
 from turnlog.domain.tournament.seating.rounds import PlayedRound, PlayedTable, Seating
 from turnlog.domain.tournament.seating.sizes import table_sizes
@@ -11,6 +11,7 @@ from turnlog.domain.tournament.seating.swiss import seat_swiss, swiss_rounds
 
 __all__ = [
     "Bracket",
+    "Constraints",
     "Feed",
     "PlayedRound",
     "PlayedTable",

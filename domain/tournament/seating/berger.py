@@ -1,6 +1,6 @@
 """A round robin in pairs: FIDE's Berger tables, and a matching for any games that they leave unplayed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 from turnlog.domain.tournament.seating.pairs import EXACT_UP_TO, cheapest_matching
@@ -23,7 +23,7 @@ def berger(players: int, played: int) -> list[tuple[int, int]]:
 
 
 def all_play_all(
-    entrants: Sequence[str], history: Sequence[PlayedRound], past: Past
+    entrants: Sequence[str], history: Sequence[PlayedRound], past: Past, absent: Collection[str] = ()
 ) -> list[tuple[str, ...]]:
     """The next pairs. No pair meets again while another has met less often."""
     active = set(entrants)
@@ -32,12 +32,12 @@ def all_play_all(
     tables: list[tuple[str, ...]] = []
     # A late entrant has no number in the tables, and more games to fit in than anyone else.
     if active.issubset(roster):
-        for pair in berger(len(roster), len(history)):
+        for pair in berger(len(roster), _turn(len(roster), len(history), past)):
             table = tuple(roster[number] for number in pair if number < len(roster))
-            if len(active.intersection(table)) == 2 and past.meetings(*table) == fewest:
-                tables.append(table)
+            if len(active.intersection(table).difference(absent)) == 2 and past.meetings(*table) == fewest:
+                tables.append(_alternated(table, past))
     seated = {entrant for table in tables for entrant in table}
-    free = [entrant for entrant in entrants if entrant not in seated]
+    free = [entrant for entrant in entrants if entrant not in seated and entrant not in absent]
     owed = [
         len(active) - sum(past.met[one][other] > fewest for other in active & past.met[one].keys())
         for one in free
@@ -50,6 +50,21 @@ def all_play_all(
         edges += [(one, other, -claim[one] - claim[other]) for other in islice(due, EXACT_UP_TO // 4)]
     pairs = cheapest_matching(len(free), edges)
     return tables + [in_seat_order((free[one], free[other]), past) for one, other in pairs]
+
+
+def _turn(players: int, played: int, past: Past) -> int:
+    """In an even field, a later cycle begins with its second round, or some would have one seat thrice."""
+    cycle, turn = divmod(played, max(1, players - 1))
+    if past.constraints.alternate_seats and players % 2 == 0 and players > 2 and cycle % 2 and turn < 2:
+        return played - turn + (1 - turn)
+    return played
+
+
+def _alternated(table: tuple[str, ...], past: Past) -> tuple[str, ...]:
+    """Turned round, if that mends more than it breaks."""
+    due = [past.due_seat(entrant) for entrant in table]
+    wrong = (due[0] == 1) + (due[1] == 0)
+    return table[::-1] if wrong > (due[0] == 0) + (due[1] == 1) else table
 
 
 def _fewest_meetings(entrant: str, active: set[str], past: Past) -> int:

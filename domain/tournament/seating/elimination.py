@@ -21,12 +21,13 @@ def elimination(
     minimum: int = 2,
     advance: int = 1,
     double: bool = False,
+    third_place: bool = False,
     out: Collection[str] = (),
 ) -> Bracket:
     """`seeds` is the field, best first, as it was when the stage began. `out` have left it since."""
     playable_sizes(len(seeds), size, minimum)
     builder = _BracketBuilder(
-        seeds, history, layout(len(seeds), size, minimum, advance, double), minimum, set(out)
+        seeds, history, layout(len(seeds), size, minimum, advance, double, third_place), minimum, set(out)
     )
     return builder.bracket()
 
@@ -45,7 +46,7 @@ class _BracketBuilder:
         self.seed = {entrant: number for number, entrant in enumerate(seeds, 1)}
         self.history, self.columns, self.minimum, self.out = history, columns, minimum, out
         self.played = {
-            table.slot: (number, table)
+            table.slot: (table.number or number, table)
             for played in history
             for number, table in enumerate(played.tables, 1)
             if table.slot
@@ -101,6 +102,8 @@ class _BracketBuilder:
                 self._add(node, "waiting", seats)
             else:
                 self._without_table(node, seats, there)
+            if node.places_above and node.id in self.undecided:
+                self.exits |= {each: (-self.column, node.places_above + 1) for each in seats if each}
         if self.ready and self.next is None and not self.unfinished:
             slots, tables = zip(*self.ready, strict=True)
             waiting = sorted(set(self.holder.values()) - self.out, key=self.seed.__getitem__)
@@ -126,7 +129,7 @@ class _BracketBuilder:
                     del self.holder[left]
                 elif displaced:
                     del source_of[displaced]
-                    self.exits[displaced] = (-self.column, len(node.sources) + 1)
+                    self.exits[displaced] = (-self.column, node.places_above + len(node.sources) + 1)
                     if displaced not in self.out:
                         self.warnings.append(
                             f"Seed {self.seed[displaced]} earned a seat at {node.id} ({node.name}), "
@@ -137,7 +140,7 @@ class _BracketBuilder:
         for entrant in table.entrants:
             self.exits.pop(entrant, None)
         for absent in (each for each in seats if each and each not in table.entrants):
-            self.exits[absent] = (-self.column, len(node.sources) + 1)
+            self.exits[absent] = (-self.column, node.places_above + len(node.sources) + 1)
         if table.places is None:
             self.undecided.add(node.id)
             self._add(node, "playing", seats, table=number)
@@ -196,7 +199,7 @@ class _BracketBuilder:
             if place in feeds:
                 self.holder[node.id, place] = entrant
             else:
-                self.exits[entrant] = (-self.column, place)
+                self.exits[entrant] = (-self.column, node.places_above + place)
 
     def _add(
         self,

@@ -13,6 +13,7 @@ Source = tuple[str | None, int]
 
 GRAND_FINAL = "F1.1"
 RESET = "F2.1"
+THIRD_PLACE = "Third place"
 
 
 class Node(Struct, frozen=True):
@@ -21,6 +22,8 @@ class Node(Struct, frozen=True):
     name: str
     sources: tuple[Source, ...]
     advancing: int = 1
+    places_above: int = 0
+    """How many places are decided at other tables of its column: 2 for the match for third place."""
 
 
 def check_elimination(size: int, advance: int, double: bool) -> None:
@@ -32,13 +35,18 @@ def check_elimination(size: int, advance: int, double: bool) -> None:
         raise Malformed(f"From a table of {size}, {allowed} can advance, not {advance}.")
 
 
-def layout(players: int, size: int, minimum: int, advance: int, double: bool) -> list[list[Node]]:
+def layout(
+    players: int, size: int, minimum: int, advance: int, double: bool, third_place: bool = False
+) -> list[list[Node]]:
     """The bracket's columns, in the order of play."""
     check_elimination(size, advance, double)
     check_size(size, minimum)
     if size > 2:
         return _tables(players, size, minimum, advance)
     winners = _pairs(players, double)
+    if third_place and players >= 4:
+        losers = tuple(_placed(winners[-2], 2))
+        winners[-1].append(Node(f"W{len(winners)}.2", "winners", THIRD_PLACE, losers, places_above=2))
     return _with_losers(winners) if double else winners
 
 

@@ -18,6 +18,9 @@ _SEAT = 4 * 10**4
 _GAP = 5 * 10**7
 _BYE = 10**18
 _REPEAT = 10**21
+_SAME_SEAT = 3 * 10**20
+_NOT_APART = 4 * 10**22
+_CONSTRAINED_REPEAT = 10**23
 _LOT_BITS = 24
 
 
@@ -65,16 +68,23 @@ def _match(
     count = len(ranked)
     score = [scores[entrant] for entrant in ranked]
     owed = [max(-3, min(3, seat_imbalance(entrant, past) // 60)) for entrant in ranked]
+    constraints, due = past.constraints, [past.due_seat(entrant) for entrant in ranked]
+    repeat = _CONSTRAINED_REPEAT if constraints.separates or constraints.alternate_seats else _REPEAT
     edges = []
     for one in range(count):
         met = past.met[ranked[one]]
+        separate = ranked[one] in constraints.labels or ranked[one] in constraints.fixed_tables
         for other in range(one + 1, min(count, one + 1 + band)):
             cost = (
-                repeat_cost(met.get(ranked[other], 0)) * _REPEAT
+                repeat_cost(met.get(ranked[other], 0)) * repeat
                 + (score[one] - score[other]) ** 2 * _GAP
                 + max(0, owed[one] * owed[other]) * _SEAT
                 + (other - one)
             )
+            if due[one] is not None and due[one] == due[other]:
+                cost += _SAME_SEAT
+            if separate and constraints.apart(ranked[one], ranked[other]):
+                cost += _NOT_APART
             edges.append((one, other, cost))
     # The bye is one more opponent. Candidates who are alike cost the same, so that the pairs decide.
     grades = [(past.idle(entrant) > 0, scores[entrant]) for entrant in bye_queue]

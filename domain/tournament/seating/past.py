@@ -1,8 +1,10 @@
 """An index of earlier rounds: meetings, byes and seats."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, islice
+
+from msgspec import Struct
 
 from turnlog.domain.tournament.seating.rounds import PlayedRound, Seating
 
@@ -14,8 +16,42 @@ def repeat_cost(meetings: int) -> int:
     return REPEAT + meetings if meetings else 0
 
 
+class Constraints(Struct, frozen=True):
+    """What a seating keeps to, after byes and repeats and before scores."""
+
+    labels: Mapping[str, frozenset[int]] = {}
+    """Entrants who share one are kept apart."""
+    fixed_tables: Mapping[str, int] = {}
+    """Entrants with different ones are kept apart."""
+    alternate_seats: bool = False
+    """In pairs, nobody has one seat three games running, or three times more than the other."""
+    open_ended: bool = False
+    """The rounds ahead may never be played, so none of the above is broken to spare them a repeat."""
+
+    @property
+    def separates(self) -> bool:
+        return bool(self.labels or self.fixed_tables)
+
+    def share_label(self, one: str, other: str) -> bool:
+        return one in self.labels and not self.labels[one].isdisjoint(self.labels.get(other, ()))
+
+    def apart(self, one: str, other: str) -> bool:
+        fixed = self.fixed_tables.get(one)
+        return self.share_label(one, other) or bool(fixed and self.fixed_tables.get(other, fixed) != fixed)
+
+    def clashes(self, tables: Sequence[Sequence[str]]) -> int:
+        """How many pairs sit together who should not."""
+        if not self.separates:
+            return 0
+        return sum(self.apart(*pair) for table in tables for pair in combinations(table, 2))
+
+
+UNCONSTRAINED = Constraints()
+
+
 class Past:
-    def __init__(self, history: Sequence[PlayedRound]) -> None:
+    def __init__(self, history: Sequence[PlayedRound], constraints: Constraints = UNCONSTRAINED) -> None:
+        self.constraints = constraints
         self.rounds = len(history)
         self.met: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self.seats: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -45,6 +81,20 @@ class Past:
 
     def meetings_among(self, entrants: Sequence[str]) -> list[list[int]]:
         return [[met.get(other, 0) for other in entrants] for met in (self.met[one] for one in entrants)]
+
+    def due_seat(self, entrant: str) -> int | None:
+        """The seat that an entrant must have at their next table of two, if either."""
+        if not self.constraints.alternate_seats:
+            return None
+        had = [seat for seat, size in self.seats[entrant] if size == 2]
+        if abs(seconds := 2 * sum(had) - len(had)) >= 2:
+            return 0 if seconds > 0 else 1
+        return 1 - had[-1] if had[-2:] in ([0, 0], [1, 1]) else None
+
+    def broken(self, tables: Sequence[Sequence[str]]) -> tuple[int, int]:
+        """How many pairs are not kept apart, and how many are both due the same seat."""
+        due = ([*map(self.due_seat, table)] for table in tables if len(table) == 2)
+        return self.constraints.clashes(tables), sum(one is not None and one == other for one, other in due)
 
     def idle(self, entrant: str) -> int:
         """Rounds without a game: byes, rounds missed, and wins against a no-show."""

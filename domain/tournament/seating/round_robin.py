@@ -1,12 +1,13 @@
 """Everyone meets everyone, or as nearly as the tables allow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 
+from turnlog.domain.tournament.seating.apart import separated
 from turnlog.domain.tournament.seating.berger import all_play_all
 from turnlog.domain.tournament.seating.designs import design
 from turnlog.domain.tournament.seating.lots import drawn, search_chance
-from turnlog.domain.tournament.seating.past import Past
+from turnlog.domain.tournament.seating.past import UNCONSTRAINED, Constraints, Past
 from turnlog.domain.tournament.seating.rounds import PlayedRound, Seating
 from turnlog.domain.tournament.seating.seats import in_seat_order
 from turnlog.domain.tournament.seating.sizes import playable_sizes, sliced, table_sizes
@@ -28,15 +29,19 @@ def seat_round_robin(
     minimum: int,
     seed: str,
     rounds: int | None = None,
+    constraints: Constraints = UNCONSTRAINED,
+    absent: Collection[str] = (),
 ) -> Seating:
     """Seat the next round. In the first, the order of `entrants` gives each their number.
 
     Tables larger than pairs are planned for the fewest repeats over the stage's `rounds`.
+    The `absent` have no seat in this round, and still owe their games.
     """
+    field, entrants = entrants, [entrant for entrant in entrants if entrant not in absent]
     sizes = playable_sizes(len(entrants), size, minimum)
-    past = Past(history)
+    past = Past(history, constraints)
     if size == 2:
-        tables = all_play_all(entrants, history, past)
+        tables = all_play_all(field, history, past, absent)
     else:
         if rounds is None:
             default, designed = round_robin_rounds(len(entrants), size, minimum), len(design(sizes))
@@ -44,6 +49,8 @@ def seat_round_robin(
         found = _as_planned(entrants, sizes, rounds, history) or _replanned(
             entrants, sizes, rounds, past, seed
         )
+        if not history:
+            found = separated(found, constraints)
         tables = [in_seat_order(table, past) for table in found]
     seated = {entrant for table in tables for entrant in table}
     return past.seating(tables, [entrant for entrant in entrants if entrant not in seated])

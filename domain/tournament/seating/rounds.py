@@ -1,6 +1,7 @@
 """The inputs and outputs of seating and standings: played rounds, and a new seating."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Self
 
 from msgspec import Struct
@@ -15,6 +16,12 @@ class PlayedTable(Struct, frozen=True):
     """Those who did not play. They come last whatever `places` says."""
     slot: str | None = None
     """In an elimination stage, the place in the bracket that `Seating.slots` gave this table."""
+    number: int | None = None
+    """Without it, tables count from 1."""
+    scores: tuple[str | None, ...] = ()
+    games: tuple[int, ...] = ()
+    drawn_games: int = 0
+    annulled: bool = False
 
     @property
     def present(self) -> tuple[str, ...]:
@@ -28,6 +35,10 @@ class PlayedRound(Struct, frozen=True):
 
     tables: tuple[PlayedTable, ...]
     byes: tuple[str, ...] = ()
+    given_byes: dict[str, Fraction] = {}
+    """Requested and awarded byes, each with its own points."""
+    size: int | None = None
+    """Of a full table, if that may differ from the stage's first round."""
 
     @classmethod
     def of(cls, tables: Sequence[Sequence[str]], byes: Sequence[str] = ()) -> Self:

@@ -37,7 +37,11 @@ def in_seat_order(table: Sequence[str], past: Past) -> tuple[str, ...]:
 def _seat_costs(entrant: str, size: int, past: Past) -> list[int]:
     had = [seat for seat, _ in past.seats[entrant]]
     owed = seat_imbalance(entrant, past)
+    due = past.due_seat(entrant) if size == 2 else None
     return [
-        had.count(seat) * 10**8 + owed * lateness(seat, size) * 10 + (had[-1:] == [seat])
+        (due not in (None, seat)) * 10**12
+        + had.count(seat) * 10**8
+        + owed * lateness(seat, size) * 10
+        + (had[-1:] == [seat])
         for seat in range(size)
     ]

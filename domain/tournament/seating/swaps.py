@@ -1,9 +1,10 @@
 """Swiss tables of three to six: slice the standings, then swap players while that helps."""
 
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 from turnlog.domain.chance import Chance
-from turnlog.domain.tournament.seating.past import Past, repeat_cost
+from turnlog.domain.tournament.seating.past import Constraints, Past, repeat_cost
 from turnlog.domain.tournament.seating.planner import Tables, minimize_repeats
 from turnlog.domain.tournament.seating.sizes import sliced
 
@@ -16,6 +17,7 @@ RESTART_EFFORT = 25_000
 REPEAT_SEARCH_EFFORT = 60_000
 
 _REPEAT = 10**15
+_NOT_APART = 10**14
 
 
 def seat_tables(
@@ -36,30 +38,53 @@ def seat_tables(
         met = past.meetings_among(players)
         score = [scores[entrant] for entrant in players]
         small = [past.small_tables[entrant] * small_cost for entrant in players]
-        search = _SwapSearch(sliced(range(len(players)), part), met, score, small)
+        clash = [[repeat_cost(count) * _REPEAT for count in row] for row in met]
+        either = _add_constraints(clash, met, players, past.constraints)
+        search = _SwapSearch(sliced(range(len(players)), part), clash, score, small)
         search.descend()
-        if search.has_repeats():
-            [improved], _ = minimize_repeats(
-                [search.tables()], met, chance, min(REPEAT_SEARCH_EFFORT, 100 * len(met) ** 2)
-            )
-            search = _SwapSearch(improved, met, score, small)
-            search.descend()
+        # First try for neither a repeat nor a clash of labels. Failing that, repeats matter more.
+        for avoided in (either, met) if either else (met,):
+            if any(avoided[one][other] for table in search.tables() for one in table for other in table):
+                [improved], _ = minimize_repeats(
+                    [search.tables()], avoided, chance, min(REPEAT_SEARCH_EFFORT, 100 * len(met) ** 2)
+                )
+                again = _SwapSearch(improved, clash, score, small)
+                again.descend()
+                if not either or again.clashes() <= search.clashes():
+                    search = again
         found = search.best_of_restarts(chance, RESTART_EFFORT // blocks)
         tables += [[players[index] for index in table] for table in found]
     return tables
+
+
+def _add_constraints(
+    clash: list[list[int]], met: list[list[int]], players: Sequence[str], constraints: Constraints
+) -> list[list[int]] | None:
+    """Raise `clash` for the pairs to be kept apart. If there are any, give `met` as though they had met."""
+    bound = [
+        n for n, each in enumerate(players) if each in constraints.labels or each in constraints.fixed_tables
+    ]
+    pairs = [(a, b) for a, b in permutations(bound, 2) if constraints.apart(players[a], players[b])]
+    if not pairs:
+        return None
+    either = [list(row) for row in met]
+    for one, other in pairs:
+        clash[one][other] += _NOT_APART
+        either[one][other] += 1
+    return either
 
 
 class _SwapSearch:
     """Local search over swaps, with the cost kept up to date. A small table's empty chair is a dummy player,
     so that a swap can also move the small table up or down the standings."""
 
-    def __init__(self, tables: Tables, met: list[list[int]], score: list[int], small: list[int]) -> None:
-        self.players = len(met)
+    def __init__(self, tables: Tables, clash: list[list[int]], score: list[int], small: list[int]) -> None:
+        self.players = len(clash)
         self.width = max(map(len, tables))
         self.chairs = self.width * len(tables)
         padding = [0] * (self.chairs - self.players)
         self.score, self.small = score + padding, small + padding
-        self.clash = [[repeat_cost(count) * _REPEAT for count in row] + padding for row in met]
+        self.clash = [row + padding for row in clash]
         self.clash += [[0] * self.chairs for _ in padding]
         self.at = [0] * self.players + [index for index, each in enumerate(tables) if len(each) < self.width]
         for index, table in enumerate(tables):
@@ -78,8 +103,8 @@ class _SwapSearch:
             tables[self.at[player]].append(player)
         return tables
 
-    def has_repeats(self) -> bool:
-        return any(self.load[self.at[player]][player] for player in range(self.players))
+    def clashes(self) -> int:
+        return sum(self.load[self.at[player]][player] for player in range(self.players))
 
     def descend(self, unsettled: Sequence[int] | None = None) -> None:
         """Make each player's best swap, until nobody at a table that has changed has one."""

@@ -6,9 +6,10 @@ from itertools import islice
 from math import lcm
 
 from turnlog.domain.chance import Chance
+from turnlog.domain.tournament.seating.apart import separated
 from turnlog.domain.tournament.seating.lots import drawn, search_chance
 from turnlog.domain.tournament.seating.pairs import pair_up
-from turnlog.domain.tournament.seating.past import Past
+from turnlog.domain.tournament.seating.past import UNCONSTRAINED, Constraints, Past
 from turnlog.domain.tournament.seating.rounds import PlayedRound, Seating
 from turnlog.domain.tournament.seating.seats import in_seat_order
 from turnlog.domain.tournament.seating.sizes import playable_sizes, sliced, snaked
@@ -39,6 +40,7 @@ def seat_swiss(
     seed: str,
     seeded: bool = False,
     rounds: int | None = None,
+    constraints: Constraints = UNCONSTRAINED,
 ) -> Seating:
     """Seat the next round. Table 1 has the highest scores.
 
@@ -46,9 +48,10 @@ def seat_swiss(
     Given the stage's number of `rounds`, a small field is seated so that its later rounds need no repeat.
     """
     sizes = playable_sizes(len(entrants), size, minimum)
-    past = Past(history)
-    if seeded and not history:
-        return _by_seed(entrants, sizes, size, past)
+    past = Past(history, constraints)
+    by_seed = _by_seed(entrants, sizes, size, past) if seeded and not history else None
+    if by_seed and not constraints.clashes(by_seed.tables):
+        return by_seed
     seed = f"{seed}\nround {len(history) + 1}"
     chance = search_chance(seed)
     scores = _integer_scores(entrants, points)
@@ -59,7 +62,11 @@ def seat_swiss(
         tables, byes = _larger_tables(ranked, sizes, scores, past, chance)
     later = (rounds or 0) - len(history) - 1
     if history and later > 0 and len(entrants) <= PLANNED_UP_TO and not past.repeats(tables):
-        tables = _with_lookahead(ranked, tables, byes, later, scores, history, chance)
+        planned = _with_lookahead(ranked, tables, byes, later, scores, history, past, chance)
+        if not constraints.open_ended or past.broken(planned) <= past.broken(tables):
+            tables = planned
+    if by_seed and constraints.clashes(by_seed.tables) <= constraints.clashes(tables):
+        return by_seed
     tables.sort(key=lambda table: -Fraction(sum(scores[entrant] for entrant in table), len(table)))
     # Lots, not scores, settle who goes first among players with the same claim to it.
     return past.seating([in_seat_order(drawn(table, seed + " seats"), past) for table in tables], byes)
@@ -71,6 +78,7 @@ def _by_seed(entrants: Sequence[str], sizes: Sequence[int], size: int, past: Pas
         tables = [list(seated[index :: len(sizes)]) for index in range(len(sizes))]
     else:
         tables = snaked(seated, sizes)
+    tables = separated(tables, past.constraints)
     turned = [
         table[-index % len(table) :] + table[: -index % len(table)] for index, table in enumerate(tables)
     ]
@@ -90,15 +98,17 @@ def _larger_tables(
     ranked: Sequence[str], sizes: Sequence[int], scores: Mapping[str, int], past: Past, chance: Chance
 ) -> tuple[list[list[str]], tuple[str, ...]]:
     if not past.rounds:
-        return sliced(ranked, sizes), tuple(ranked[sum(sizes) :])
+        dealt = separated(sliced(ranked, sizes), past.constraints)
+        if not past.constraints.clashes(dealt):
+            return dealt, tuple(ranked[sum(sizes) :])
     tried = []
     choices = BYE_CHOICES if len(ranked) <= PLANNED_UP_TO else 1
     for byes in islice(past.bye_choices(ranked, len(ranked) - sum(sizes)), choices):
         tables = seat_tables([each for each in ranked if each not in byes], sizes, scores, past, chance)
         tried.append((tables, byes))
-        if not past.repeats(tables):
+        if not past.repeats(tables) and not past.constraints.clashes(tables):
             break
-    return min(tried, key=lambda option: len(past.repeats(option[0])))
+    return min(tried, key=lambda option: (len(past.repeats(option[0])), past.broken(option[0])))
 
 
 def _with_lookahead(
@@ -108,6 +118,7 @@ def _with_lookahead(
     later: int,
     scores: Mapping[str, int],
     history: Sequence[PlayedRound],
+    past: Past,
     chance: Chance,
 ) -> list[list[str]]:
     """These tables, unless they lead to a repeat in a later round that other tables would avoid.
@@ -122,11 +133,11 @@ def _with_lookahead(
     after = Past([*history, PlayedRound.of(tables, byes)])
     if not plan_ahead(ranked, sizes, later, after, chance)[1]:
         return tables
-    plan, repeats = plan_ahead(ranked, sizes, later + 1, Past(history), chance, first_byes=byes)
+    plan, repeats = plan_ahead(ranked, sizes, later + 1, past, chance, first_byes=byes)
     if repeats:
         return tables
 
     def spread(option: list[list[str]]) -> int:
         return sum((scores[one] - scores[other]) ** 2 for table in option for one in table for other in table)
 
-    return min(plan[:1] if byes else plan, key=spread)
+    return min(plan[:1] if byes else plan, key=lambda option: (past.broken(option), spread(option)))

@@ -10,12 +10,20 @@ from turnlog.domain.text import listed, ordinal
 from turnlog.domain.tournament.seating.rounds import PlayedRound
 from turnlog.domain.tournament.standings.order import Standing, ranked
 from turnlog.domain.tournament.standings.points import Scoring, number
-from turnlog.domain.tournament.standings.scorecards import Kind, Scorecards
+from turnlog.domain.tournament.standings.score_tiebreaks import FROM_SCORES, SHARES
+from turnlog.domain.tournament.standings.scorecards import Kind, RoundScore, Scorecards
 from turnlog.domain.tournament.standings.tiebreaks import CUTS, Tiebreaks
 from turnlog.domain.tournament.standings.wording import LABELS, figure, points_text
 
 _OUTCOMES = ("lost", "tied", "won")
-_UNPLAYED = {"bye": "a bye", "walkover": "won by forfeit", "forfeit": "forfeited", "missed": "missed"}
+_UNPLAYED = {
+    "bye": "a bye",
+    "walkover": "won by forfeit",
+    "forfeit": "forfeited",
+    "missed": "missed",
+    "requested-bye": "a requested bye",
+    "annulled": "annulled",
+}
 
 
 class Opponent(Struct, frozen=True):
@@ -38,6 +46,9 @@ class RoundAccount(Struct, frozen=True):
     sonneborn_berger: float | None
     cut_from: tuple[str, ...]
     """The kinds of Buchholz that leave this round out."""
+    score: float | None = None
+    games: tuple[int, int, int] | None = None
+    """Won, lost and drawn."""
 
 
 class Neighbour(Struct, frozen=True):
@@ -76,26 +87,40 @@ def explainer(
     seed: str,
     disqualified: Collection[str] = (),
     round_robin: bool = False,
+    adjustments: Mapping[str, Fraction] | None = None,
+    annulled: Collection[str] = (),
+    group: int | None = None,
 ) -> Explain:
     """Counts the standings once, to explain any number of places in them."""
     scorecards = Scorecards(history, scoring)
     tiebreaks = Tiebreaks(scorecards, entrants, round_robin)
-    table = ranked(entrants, scorecards, tiebreaks, scoring, seed, set(disqualified))
+    table = ranked(entrants, scorecards, tiebreaks, seed, set(disqualified), adjustments or {}, annulled)
     places = {standing.entrant: standing for standing in table}
 
     def explain(entrant: str, names: Mapping[str, str]) -> Explanation:
         if entrant not in places:
             raise NotFound(f"{names.get(entrant, entrant)} is not in these standings.")
-        return _explain(_Explainer(scorecards, tiebreaks, scoring, names), table, places[entrant])
+        change = (adjustments or {}).get(entrant)
+        return _explain(
+            _Explainer(scorecards, tiebreaks, scoring, names), table, places[entrant], group, change
+        )
 
     return explain
 
 
-def _explain(explainer: "_Explainer", table: Sequence[Standing], own: Standing) -> Explanation:
+def _explain(
+    explainer: "_Explainer",
+    table: Sequence[Standing],
+    own: Standing,
+    group: int | None,
+    change: Fraction | None,
+) -> Explanation:
     entrant = own.entrant
-    sentences = [
-        f"{explainer.name(entrant)} is {ordinal(own.rank)} of {len(table)} with {points_text(own.points)}."
-    ]
+    place = f"{ordinal(own.rank)} of {len(table)}{f' in group {group}' if group else ''}"
+    sentences = [f"{explainer.name(entrant)} is {place} with {points_text(own.points)}."]
+    if change:
+        kind = "a bonus" if change > 0 else "a penalty"
+        sentences.append(f"That includes {kind} of {points_text(abs(change))}, which no tiebreak counts.")
     above = below = None
     if own.rank > 1:
         above = explainer.neighbour(table[own.rank - 2], own.decided_by)
@@ -162,6 +187,8 @@ class _Explainer:
                 buchholz=self._number(share[0]) if share else None,
                 sonneborn_berger=self._number(share[1]) if share else None,
                 cut_from=tuple(name for name, rounds in cuts.items() if index in rounds),
+                score=_score(entrant, line),
+                games=_games(entrant, line),
             )
             for index, (line, share) in enumerate(zip(self._scorecards.lines[entrant], shares, strict=True))
         )
@@ -171,22 +198,38 @@ class _Explainer:
         name = lower.decided_by or "points"
         if name == "disqualification":
             return [f"{second} is disqualified, and so comes after everyone who is not."]
+        if name == "annulment":
+            return [f"The games of {second} are annulled, so they come after everyone whose games count."]
         if name == "points":
             return [f"{first} is ahead of {second} on points, {_against(upper.points, lower.points)}."]
         level = [
-            f"{LABELS[each]} ({figure(upper.points if each == 'points' else upper.tiebreaks[each])})"
+            f"{LABELS[each]} ({figure(upper.points if each == 'points' else upper.tiebreaks[each], each)})"
             for each in self._level_on(name)
         ]
         sentences = [f"{first} and {second} are level on {listed(level)}."]
         if name == "draw":
             return [*sentences, f"The recorded draw decides, and it puts {self.name(upper.entrant)} ahead."]
-        margin = _against(upper.tiebreaks[name], lower.tiebreaks[name])
+        margin = _against(upper.tiebreaks[name], lower.tiebreaks[name], name)
         sentences.append(
             f"The tiebreak that decides is {LABELS[name]}: {self.name(upper.entrant)} leads, {margin}."
         )
         if name in CUTS or name == "sonneborn-berger":
             sentences += [self._sum(each, name) for each in (upper, lower)]
+        elif name in FROM_SCORES or name in SHARES:
+            sentences += [self._working(each, name) for each in (upper, lower)]
         return sentences
+
+    def _working(self, standing: Standing, name: str) -> str:
+        counts = self._tiebreaks.from_scores
+        start = f"For {self.name(standing.entrant)}, {LABELS[name]} is"
+        total = figure(standing.tiebreaks[name], name)
+        if name == "game-win":
+            won, drawn, played = counts.games(standing.entrant)
+            return f"{start} {total}, from {won} won and {drawn} drawn of {played} (0.33 at least)."
+        terms = [figure(term, name) for term in counts.terms(standing.entrant, name)]
+        if name in FROM_SCORES:
+            return f"{start} {' + '.join(terms).replace('+ -', '- ') or 0} = {total}."
+        return f"{start} {total}, the mean of {listed(terms)}." if terms else f"{start} 0: no opponent yet."
 
     def _sum(self, standing: Standing, name: str) -> str:
         terms, cut = [], []
@@ -212,9 +255,22 @@ def _numbers(standing: Standing) -> dict[str, float]:
     return {name: number(value) for name, value in standing.tiebreaks.items()}
 
 
-def _against(more: Fraction, less: Fraction) -> str:
+def _score(entrant: str, line: RoundScore) -> float | None:
+    score = line.at.scores[line.at.entrants.index(entrant)] if line.at and line.at.scores else None
+    return None if score is None else number(Fraction(score))
+
+
+def _games(entrant: str, line: RoundScore) -> tuple[int, int, int] | None:
+    if line.at is None or not line.at.games:
+        return None
+    won = line.at.games[line.at.entrants.index(entrant)]
+    return won, sum(line.at.games) - won, line.at.drawn_games
+
+
+def _against(ahead: Fraction, behind: Fraction, tiebreak: str = "") -> str:
+    shown = figure(ahead, tiebreak), figure(behind, tiebreak)
     # Two different values must not be rounded into looking alike.
-    return f"{more} to {less}" if figure(more) == figure(less) else f"{figure(more)} to {figure(less)}"
+    return f"{ahead} to {behind}" if shown[0] == shown[1] else " to ".join(shown)
 
 
 def _round_sentence(account: RoundAccount) -> str:
@@ -225,6 +281,11 @@ def _round_sentence(account: RoundAccount) -> str:
         shared = "joint " if any(each.outcome == "tied" for each in account.opponents) else ""
         others = listed([f"{each.name} (on {figure(each.score)})" for each in account.opponents])
         what = f"{shared}{ordinal(account.place)} at table {account.table} against {others}"
+        if account.games:
+            won, lost, drawn = account.games
+            what += f", {won}–{lost} in games{f' with {drawn} drawn' if drawn else ''}"
+        if account.score is not None:
+            what += f", scoring {figure(account.score)}"
     else:
         what = _UNPLAYED[account.kind]
     sentence = f"{start} {what}, for {points_text(account.points)}."

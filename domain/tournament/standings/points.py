@@ -18,12 +18,19 @@ TIEBREAKS = (
     "sonneborn-berger",
     "wins",
     "head-to-head",
+    "score",
+    "score-share",
+    "spread",
+    "opponents-match-win",
+    "game-win",
+    "opponents-game-win",
     "draw",
 )
 """All that `Tiebreaks` can work out. Each version of the rules lists those that it offers."""
 DEFAULT_TIEBREAKS = ("buchholz", "sonneborn-berger", "wins", "head-to-head", "draw")
 
 MOST_POINTS = 10_000
+HIGHEST_SCORE = 10**9
 
 # First and last place are worth the same at every size, so that a small table is no prize and no penalty.
 _DEFAULT_POINTS: dict[int, tuple[float, ...]] = {
@@ -46,6 +53,16 @@ class Scoring(Struct, frozen=True):
     missed: Fraction
     forfeit: Fraction
     tiebreaks: tuple[str, ...]
+    draw: Fraction | None = None
+    """At a table of two. Without it, a tie takes the mean of its places."""
+    best_of: int = 1
+    low_score_wins: bool = False
+    double_forfeit_has_opponent: bool = False
+    """Whether those who all forfeit at one table count as each other's opponents in Buchholz."""
+
+    @property
+    def win(self) -> Fraction:
+        return self.points[self.size][0]
 
 
 def scoring(
@@ -55,6 +72,7 @@ def scoring(
     missed: Number = 0,
     forfeit: Number = 0,
     tiebreaks: Sequence[str] | None = None,
+    draw: Number | None = None,
 ) -> Scoring:
     """Check a director's settings, and fill in the rest.
 
@@ -69,7 +87,12 @@ def scoring(
         each: given.get(each) or tuple(full[-1] + (Fraction(value) - 1) * stretch for value in row)
         for each, row in _DEFAULT_POINTS.items()
     }
+    drawn = None if draw is None else _exact(draw, "a draw")
+    if drawn is not None and not rows[2][1] <= drawn <= rows[2][0]:
+        win, loss = map(number, rows[2])
+        raise Malformed(f"`draw_points` is from a loss's {loss} to a win's {win}, not {draw}.")
     return Scoring(
+        draw=drawn,
         size=size,
         points=rows,
         bye=full[0] if bye is None else _exact(bye, "a bye"),
@@ -93,7 +116,8 @@ def _row(key: object, row: Sequence[Number]) -> tuple[int, tuple[Fraction, ...]]
     if len(row) != size:
         raise Malformed(
             f"A table of {size} needs {size} points, one for each place, not {len(row)}. "
-            "A tie needs none of its own: it takes the mean of its places."
+            "A tie needs none of its own: it takes the mean of its places"
+            + (", or `draw_points`." if size == 2 else ".")
         )
     values = tuple(_exact(value, f"a place at a table of {size}") for value in row)
     if list(values) != sorted(values, reverse=True):
@@ -102,17 +126,20 @@ def _row(key: object, row: Sequence[Number]) -> tuple[int, tuple[Fraction, ...]]
 
 
 def _exact(value: Number, what: str) -> Fraction:
-    """The number as it was written, so that 0.1 is a tenth."""
+    return Fraction(decimal_text(value, f"The points for {what}"))
+
+
+def decimal_text(value: Number, what: str, most: int = MOST_POINTS) -> str:
+    """The number as it was written, so that 0.1 is a tenth, in its one shortest spelling."""
     try:
         # Decimal takes the digits of any script that this Python knows. A verdict must not vary so.
         written = Decimal(str(value).encode("ascii", "replace").decode())
-        if abs(written) <= MOST_POINTS and written == round(written, 4):
-            return Fraction(round(written, 4))
+        if abs(written) <= most and written == round(written, 4):
+            return f"{round(written, 4):f}".rstrip("0").rstrip(".") if written else "0"
     except (InvalidOperation, ArithmeticError):
         pass
     raise Malformed(
-        f"The points for {what} must be a number from -{MOST_POINTS} to {MOST_POINTS} "
-        f"with at most four decimal places, not {value!r}."
+        f"{what} must be a number from -{most} to {most} with at most four decimal places, not {value!r}."
     )
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
+from turnlog.domain.tournament.standings.score_tiebreaks import ScoreTiebreaks
 from turnlog.domain.tournament.standings.scorecards import RoundScore, Scorecards
 
 CUTS = {"buchholz": (0, 0), "buchholz-cut-1": (1, 0), "buchholz-cut-2": (2, 0), "buchholz-median": (1, 1)}
 """How many of the lowest rounds and of the highest each kind of Buchholz leaves out."""
 
-_VOLUNTARILY_UNPLAYED = ("missed", "forfeit")
+_VOLUNTARILY_UNPLAYED = ("missed", "requested-bye", "forfeit")
 
 Share = tuple[int, int]
 """What a round adds to Buchholz and to Sonneborn-Berger, in the scorecards' units."""
@@ -17,7 +18,8 @@ Share = tuple[int, int]
 class Tiebreaks:
     def __init__(self, scorecards: Scorecards, entrants: Sequence[str], round_robin: bool) -> None:
         self._scorecards, self._round_robin = scorecards, round_robin
-        self._draw_points = sum(scorecards.full_table) // len(scorecards.full_table)
+        self._draw_points = scorecards.draw_points
+        self.from_scores = ScoreTiebreaks(scorecards, round_robin)
         self.points = {entrant: scorecards.points(entrant) for entrant in [*entrants, *scorecards.lines]}
         self.adjusted = {entrant: self._adjusted_score(entrant) for entrant in self.points}
         """Each entrant's score as it counts in the tiebreaks of their opponents."""
@@ -26,13 +28,13 @@ class Tiebreaks:
         """For each round. None for one that does not count."""
         return [self._share(entrant, line) for line in self._scorecards.lines[entrant]]
 
-    def values(self, entrant: str, names: Collection[str]) -> dict[str, int]:
+    def values(self, entrant: str, names: Collection[str]) -> dict[str, int | Fraction]:
         """Those of the named tiebreaks that do not depend on who is tied, in the scorecards' units."""
         lines, shares = self._scorecards.lines[entrant], self.shares(entrant)
         counted = [share for share in shares if share]
         total = sum([share[0] for share in counted])
         wins = sum([line.kind == "played" and min(line.halves) == 2 for line in lines])
-        values = {
+        values: dict[str, int | Fraction] = {
             "buchholz": total,
             "sonneborn-berger": sum([share[1] for share in counted]),
             "wins": wins * self._scorecards.scale,
@@ -40,6 +42,8 @@ class Tiebreaks:
         for name in names:
             if name in CUTS and name != "buchholz":
                 values[name] = total - sum(self.cut(entrant, name, shares).values())
+            elif (value := self.from_scores.value(entrant, name)) is not None:
+                values[name] = value * self._scorecards.scale
         return values
 
     def cut(self, entrant: str, name: str, shares: Sequence[Share | None]) -> dict[int, int]:
@@ -75,7 +79,7 @@ class Tiebreaks:
         for line in reversed(self._scorecards.lines[entrant]):
             if self._round_robin or line.kind not in _VOLUNTARILY_UNPLAYED:
                 break
-            if line.kind == "missed":
+            if line.kind != "forfeit":
                 adjusted += self._draw_points - line.points
         return adjusted
 

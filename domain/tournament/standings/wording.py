@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from turnlog.domain.tournament.standings.score_tiebreaks import SHARES
+
 LABELS = {
     "points": "points",
     "buchholz": "Buchholz",
@@ -11,11 +13,17 @@ LABELS = {
     "sonneborn-berger": "Sonneborn-Berger",
     "wins": "wins",
     "head-to-head": "head to head",
+    "score": "total score",
+    "score-share": "score share",
+    "spread": "spread",
+    "opponents-match-win": "opponents' match-win share",
+    "game-win": "game-win share",
+    "opponents-game-win": "opponents' game-win share",
 }
 
 
-def figure(value: Fraction | float) -> str:
-    return f"{float(value):.2f}".rstrip("0").rstrip(".")
+def figure(value: Fraction | float, tiebreak: str = "") -> str:
+    return f"{float(value):.{4 if tiebreak in SHARES else 2}f}".rstrip("0").rstrip(".")
 
 
 def points_text(value: Fraction | float) -> str:

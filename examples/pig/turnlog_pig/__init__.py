@@ -85,6 +85,9 @@ class Pig(TurnBasedGame[State]):
 
     # The rest is optional.
 
+    def scores(self, state: State) -> tuple[int, ...]:
+        return state.scores
+
     def is_won(self, state: State) -> bool:
         return max(state.scores) >= GOAL
 

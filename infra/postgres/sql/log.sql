@@ -49,6 +49,9 @@ SELECT sum(('x' || left(id, 15))::bit(60)::bigint) FROM texts WHERE stream = $1;
 -- name: texts
 SELECT id, stream, owner, salt, body FROM texts WHERE id = ANY($1);
 
+-- name: erase_texts_of
+DELETE FROM texts WHERE stream = $1;
+
 -- name: erase_text
 DELETE FROM texts WHERE id = $1 RETURNING true;
 

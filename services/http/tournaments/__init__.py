@@ -3,6 +3,7 @@
 from litestar import Router
 
 from turnlog.services.http.tournaments import (
+    awards,
     entrants,
     events,
     record,
@@ -20,6 +21,7 @@ ROUTES = Router(
         *tournament.HANDLERS,
         *events.HANDLERS,
         *entrants.HANDLERS,
+        *awards.HANDLERS,
         *rounds.HANDLERS,
         *results.HANDLERS,
         *standings.HANDLERS,

@@ -6,7 +6,7 @@ from litestar import delete, get, patch, post
 from litestar.handlers import HTTPRouteHandler
 from litestar.openapi.spec import OpenAPIMediaType, OpenAPIType, Operation, RequestBody, Schema
 from litestar.params import Parameter
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from turnlog.domain.tournament import commands as cmd
@@ -26,9 +26,8 @@ from turnlog.services.http.tournaments.requests import (
 )
 from turnlog.services.queries.views.tournaments import EntrantList, EntrantPage, EntrantView
 from turnlog.services.runtime.players import Player
+from turnlog.services.schemas.entrants import EntrantChanges, NewEntrant
 from turnlog.services.schemas.fields import Name, Short
-
-Seed = Annotated[int, Meta(ge=0, le=1_000_000, description="Lower is stronger.")]
 
 _STEPS: dict[cmd.Step, str] = {
     "check-in": "Check an entrant in. They may do it themselves.",
@@ -40,16 +39,6 @@ _STEPS: dict[cmd.Step, str] = {
     "admit": "Take an entrant off the waiting list, even past the cap.",
     "waitlist": "Put an entrant on the waiting list, until they have been seated.",
 }
-
-
-class NewEntrant(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Name
-    seed: Seed | None = None
-
-
-class EntrantChanges(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Name | UnsetType = UNSET
-    seed: Seed | UnsetType | None = UNSET
 
 
 class EntrantCode(Struct, frozen=True, forbid_unknown_fields=True):
@@ -95,9 +84,7 @@ async def add_entrant(request: HttpRequest, tournament_id: str, data: NewEntrant
     """Enter somebody, also after play has begun. With the `code`, a player becomes this entrant."""
     by, key = await sender_of(request)
     commands = request.commands.entrants
-    return (await _shown(request, *await commands.add(tournament_id, by, [(data.name, data.seed)], key), by))[
-        0
-    ]
+    return (await _shown(request, *await commands.add(tournament_id, by, [data], key), by))[0]
 
 
 @post(
@@ -167,15 +154,15 @@ async def show_entrant(
 async def change_entrant(
     request: HttpRequest, tournament_id: str, entrant_id: str, data: EntrantChanges
 ) -> EntrantView:
-    """Mend a name, or set a seed."""
+    """Mend a name, or set a seed, labels or a fixed table."""
     by, _ = await sender_of(request)
-    state = await request.commands.entrants.edit(tournament_id, by, entrant_id, data.name, data.seed)
+    state = await request.commands.entrants.edit(tournament_id, by, entrant_id, data)
     return await _one(request, state, entrant_id, by)
 
 
 @delete(ENTRANT, status_code=200)
 async def remove_entrant(request: HttpRequest, tournament_id: str, entrant_id: str) -> EntrantView:
-    """Undo an entry, until the entrant has been seated."""
+    """Undo an entry, until the entrant has been seated; or remove one who has dropped without playing."""
     return await _move(request, tournament_id, entrant_id, "remove", None)
 
 

@@ -13,13 +13,7 @@ from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.tournaments.requests import TABLE, after, sender_of
 from turnlog.services.queries.views.results import ResultAnswer
 from turnlog.services.queries.views.rounds import TableView
-from turnlog.services.schemas.results import Forfeits, NewResult, Places, TableVersion
-
-
-class NewReport(Struct, frozen=True, forbid_unknown_fields=True):
-    places: Places
-    forfeits: Forfeits = ()
-    expected_version: TableVersion | None = None
+from turnlog.services.schemas.results import NewReport, NewResult, Places, TableVersion
 
 
 class Confirmation(Struct, frozen=True, forbid_unknown_fields=True):
@@ -92,7 +86,7 @@ async def report_result(
     request: HttpRequest, tournament_id: str, round_number: int, table_number: int, data: NewReport
 ) -> TableView:
     """Report the result of your own table. It counts once another confirms it, or reports the same."""
-    command = cmd.ReportResult(round_number, table_number, data.places, data.forfeits)
+    command = cmd.ReportResult(round_number, table_number, **data.command_fields())
     return await _execute(request, tournament_id, command, data.expected_version)
 
 

@@ -9,6 +9,7 @@ from turnlog.domain.tournament.standings import Explanation
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.tournaments.requests import ENTRANT, TOURNAMENT
+from turnlog.services.queries.views.round_results import Crosstable
 from turnlog.services.queries.views.standings import StandingsPage
 
 Through = Annotated[int | None, Parameter(description="Leave out the stages after this one.")]
@@ -41,7 +42,33 @@ async def export_standings(
     """All of the standings, for a spreadsheet. No name in it is taken for a formula."""
     seen = await request.queries.tournaments.load(tournament_id, at)
     sheet = await request.queries.standings.spreadsheet(seen, stage, _SEPARATORS[separator])
-    saved_as = f'attachment; filename="standings-{seen.state.id}.csv"'
+    return _download(sheet, f"standings-{seen.state.id}")
+
+
+@get(f"{TOURNAMENT}/results.csv", media_type="text/csv")
+async def export_results(
+    request: HttpRequest,
+    tournament_id: str,
+    at: VersionParameter = None,
+    separator: Literal["comma", "semicolon", "tab"] = "comma",
+) -> Response[bytes]:
+    """A row for each entrant at each table of each round, for a spreadsheet."""
+    seen = await request.queries.tournaments.load(tournament_id, at)
+    sheet = await request.queries.standings.results_spreadsheet(seen, _SEPARATORS[separator])
+    return _download(sheet, f"results-{seen.state.id}")
+
+
+@get(f"{TOURNAMENT}/crosstable")
+async def show_crosstable(
+    request: HttpRequest, tournament_id: str, stage: int | None = None, at: VersionParameter = None
+) -> Crosstable:
+    """Everyone's results against each other, group by group."""
+    seen = await request.queries.tournaments.load(tournament_id, at)
+    return await request.queries.standings.crosstable(seen, stage)
+
+
+def _download(sheet: bytes, name: str) -> Response[bytes]:
+    saved_as = f'attachment; filename="{name}.csv"'
     return Response(sheet, media_type="text/csv", headers={"content-disposition": saved_as})
 
 
@@ -55,4 +82,4 @@ async def explain_standing(
     )
 
 
-HANDLERS = (show_standings, export_standings, explain_standing)
+HANDLERS = (show_standings, export_standings, export_results, show_crosstable, explain_standing)

@@ -85,6 +85,19 @@ async def make_cut(request: HttpRequest, tournament_id: str, data: LaterStage) -
     return await _shown(request, await request.commands.settings.cut(tournament_id, by, data, key), by)
 
 
+@delete(f"{TOURNAMENT}/cut", status_code=200)
+async def undo_cut(request: HttpRequest, tournament_id: str) -> TournamentView:
+    """Put the stages back as they were before the cut, while the new one has no published round."""
+    return await _send(request, tournament_id, cmd.UndoCut())
+
+
+@delete(TOURNAMENT, status_code=200)
+async def delete_tournament(request: HttpRequest, tournament_id: str) -> TournamentView:
+    """Delete it for good, and erase its names and texts. If a round was ever published, its record stays."""
+    by, _ = await sender_of(request)
+    return await _shown(request, await request.commands.settings.delete(tournament_id, by), by)
+
+
 @put(f"{TOURNAMENT}/staff/{{player_id:str}}")
 async def appoint_staff(
     request: HttpRequest, tournament_id: str, player_id: str, data: Appointment | None = None
@@ -151,6 +164,8 @@ HANDLERS = (
     show_tournament,
     change_tournament,
     make_cut,
+    undo_cut,
+    delete_tournament,
     appoint_staff,
     dismiss_staff,
     approve_tournament,

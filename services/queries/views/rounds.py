@@ -1,7 +1,8 @@
 """Rounds, tables and brackets as callers get them."""
 
 from datetime import datetime
-from typing import Annotated
+from fractions import Fraction
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -9,21 +10,26 @@ from turnlog.domain.refusals import NotFound
 from turnlog.domain.tournament.events import Result, Source
 from turnlog.domain.tournament.round_review import RoundReview
 from turnlog.domain.tournament.seating.bracket import Slot
-from turnlog.domain.tournament.stages import bracket_of, stage_of
+from turnlog.domain.tournament.stages import bracket_of, given_byes, stage_of
+from turnlog.domain.tournament.standings import number
 from turnlog.domain.tournament.state import EntrantStatus, Round, RoundStatus, Table, TableStatus, Tournament
 from turnlog.services.runtime.names import Names
 from turnlog.services.runtime.times import moment
 
 
-class ResultView(Struct, frozen=True):
+class _Figures(Struct, frozen=True):
     places: dict[str, int]
     forfeits: tuple[str, ...]
+    scores: dict[str, float] | None
+    games: dict[str, int] | None
+    drawn_games: int
+
+
+class ResultView(_Figures, frozen=True):
     provisional: bool
 
 
-class ReportView(Struct, frozen=True):
-    places: dict[str, int]
-    forfeits: tuple[str, ...]
+class ReportView(_Figures, frozen=True):
     reporter: Annotated[str, Meta(description="The entrant who reported it.")]
     contested: bool
 
@@ -41,6 +47,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     ]
     match_id: str | None
     slot: str | None
+    group: int | None
     status: TableStatus
     result: ResultView | None
     source: Source | None
@@ -58,6 +65,7 @@ class RoundView(Struct, frozen=True, kw_only=True):
     tables: list[TableView]
     byes: tuple[str, ...]
     bye_names: list[str]
+    bye_points: Annotated[dict[str, float], Meta(description="For the byes that were requested or awarded.")]
     unseated: Annotated[dict[str, str], Meta(description="The names of active entrants with no seat in it.")]
     repeats: tuple[tuple[str, str], ...]
     warnings: list[str]
@@ -76,8 +84,21 @@ class BracketView(Struct, frozen=True):
     warnings: list[str]
 
 
-def _places(table: Table, result: Result) -> dict[str, int]:
-    return dict(zip(table.entrants, result.places, strict=True))
+def _figures(table: Table, result: Result) -> dict[str, Any]:
+    scores = zip(table.entrants, result.scores or (), strict=False)
+    return {
+        "places": dict(zip(table.entrants, result.places, strict=True)),
+        "forfeits": result.forfeits,
+        "scores": {entrant: number(Fraction(score)) for entrant, score in scores if score is not None}
+        or None,
+        "games": dict(zip(table.entrants, result.games or (), strict=False)) or None,
+        "drawn_games": result.drawn_games or 0,
+    }
+
+
+def _group(round: Round, table: Table) -> int | None:
+    groups = enumerate(round.groups, 1)
+    return next((n for n, group in groups if any(entrant in group for entrant in table.entrants)), None)
 
 
 def table_view(state: Tournament, round: Round, table: Table, names: Names, now: int) -> TableView:
@@ -91,16 +112,14 @@ def table_view(state: Tournament, round: Round, table: Table, names: Names, now:
         gone={each: state.entrants[each].status for each in table.entrants if state.entrants[each].out},
         match_id=table.match_id,
         slot=table.slot,
+        group=_group(round, table),
         status=table.status if round.published else "draft",
-        result=ResultView(_places(table, result), result.forfeits, result.provisional) if result else None,
+        result=ResultView(**_figures(table, result), provisional=result.provisional) if result else None,
         source=table.source,
         report=None
         if report is None
         else ReportView(
-            _places(table, report.result),
-            report.result.forfeits,
-            report.reporter,
-            report.contested,
+            **_figures(table, report.result), reporter=report.reporter, contested=report.contested
         ),
         corrections=table.corrections,
         time_called=table.time_called,
@@ -109,15 +128,17 @@ def table_view(state: Tournament, round: Round, table: Table, names: Names, now:
 
 
 def round_view(state: Tournament, round: Round, reviewed: RoundReview, names: Names, now: int) -> RoundView:
-    left = state.time_left(round, now)
+    left, given = state.time_left(round, now), given_byes(state, round)
+    byes = tuple(dict.fromkeys((*round.byes, *given)))
     return RoundView(
         number=round.number,
         stage=round.stage,
         status=round.status,
         version=round.version,
         tables=[table_view(state, round, table, names, now) for table in round.tables.values()],
-        byes=round.byes,
-        bye_names=[names[entrant] for entrant in round.byes],
+        byes=byes,
+        bye_names=[names[entrant] for entrant in byes],
+        bye_points={entrant: number(Fraction(points)) for entrant, points in given.items()},
         unseated={entrant: names[entrant] for entrant in reviewed.unseated},
         repeats=reviewed.repeats,
         warnings=[names.within(warning) for warning in reviewed.warnings],

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
+from fractions import Fraction
 from typing import Annotated
 
 import msgspec
@@ -11,7 +12,7 @@ from msgspec import Meta, Struct
 from turnlog.domain.tournament.commands import Role
 from turnlog.domain.tournament.progress import NextStep, Progress
 from turnlog.domain.tournament.settings import Format
-from turnlog.domain.tournament.stages import current_stage, rounds_of
+from turnlog.domain.tournament.stages import current_stage, rounds_of, scoring_of
 from turnlog.domain.tournament.standings import number
 from turnlog.domain.tournament.state import Entrant, EntrantStatus, RoundStatus, Status, Tournament
 from turnlog.services.queries.views.rounds import TableView
@@ -36,6 +37,11 @@ class StageView(Struct, frozen=True, kw_only=True):
     advance: int
     planned_rounds: int | None
     played_rounds: int
+    groups: int | None
+    third_place: bool
+    cut_short: Annotated[
+        bool, Meta(description="A cut ended it. `DELETE /cut` undoes that until the next begins.")
+    ]
 
 
 class ScoringView(Struct, frozen=True):
@@ -94,7 +100,14 @@ class TournamentSummary(Struct, frozen=True, kw_only=True):
     entrants: int
     current_round: int
     created_at: datetime
+    starts_at: datetime | None
     you: You
+
+
+class AdjustmentView(Struct, frozen=True):
+    number: int
+    points: float
+    reason: Annotated[str | None, Meta(description="Null once it has been erased.")]
 
 
 class EntrantView(Struct, frozen=True, kw_only=True):
@@ -106,6 +119,12 @@ class EntrantView(Struct, frozen=True, kw_only=True):
     checked_in: bool
     player_id: str | None
     code: Annotated[str | None, Meta(description="Only the staff see it, and only until it is used.")]
+    apart: list[str]
+    fixed_table: int | None
+    bot: str | None
+    byes: Annotated[dict[str, float], Meta(description="The points of each given bye, by round.")]
+    adjustments: list[AdjustmentView]
+    annulled: bool
 
 
 class TournamentList(Struct, frozen=True):
@@ -137,15 +156,19 @@ def tournament_view(
     state: Tournament,
     progress: Progress,
     name: str,
+    description: str | None,
     staff: Mapping[str, Player],
     viewer: str | None,
     join_code: str | None,
 ) -> TournamentView:
     settings, stage = state.settings, current_stage(state)
-    scoring = state.rules.scoring(settings, settings.stages[stage - 1])
-    sizes = range(min(settings.min_table_size, scoring.size), scoring.size + 1)
+    scoring = scoring_of(state, stage)
+    sizes = range(
+        min(settings.min_table_size, scoring.size),
+        max(scoring.size, settings.stages[stage - 1].table_size) + 1,
+    )
     return TournamentView(
-        **msgspec.structs.asdict(settings_request(settings, name)),
+        **msgspec.structs.asdict(settings_request(settings, name, description)),
         id=state.id,
         status=state.status,
         version=state.version,
@@ -172,6 +195,9 @@ def tournament_view(
                 advance=each.advance,
                 planned_rounds=progress.planned_rounds[index - 1],
                 played_rounds=len(rounds_of(state, index)),
+                groups=each.groups or None,
+                third_place=bool(each.third_place),
+                cut_short=index in state.before_cuts,
             )
             for index, each in enumerate(settings.stages, 1)
         ],
@@ -202,13 +228,14 @@ def summary(state: Tournament, name: str, viewer: str | None) -> TournamentSumma
         entrants=sum(not each.removed for each in state.entrants.values()),
         current_round=len(state.played),
         created_at=moment(state.created_at),
+        starts_at=moment(state.settings.starts_at) if state.settings.starts_at else None,
         you=you_in(state, viewer),
     )
 
 
 def entrant_view(state: Tournament, entrant: Entrant, names: Names, codes: Codes | None) -> EntrantView:
     """With `codes` for the staff alone."""
-    usable = codes and not entrant.code_used and not entrant.removed
+    usable = codes and not (entrant.code_used or entrant.removed or entrant.bot)
     return EntrantView(
         id=entrant.id,
         number=entrant.number,
@@ -218,4 +245,13 @@ def entrant_view(state: Tournament, entrant: Entrant, names: Names, codes: Codes
         checked_in=entrant.checked_in,
         player_id=entrant.player,
         code=codes.for_entrant(state, entrant) if codes and usable else None,
+        apart=[text for label in entrant.apart if (text := names.text(label.name_hash))],
+        fixed_table=entrant.fixed_table,
+        bot=entrant.bot,
+        byes={str(round): number(Fraction(points)) for round, points in sorted(entrant.byes.items())},
+        adjustments=[
+            AdjustmentView(each.number, number(Fraction(each.points)), names.text(each.reason_hash))
+            for each in entrant.adjustments
+        ],
+        annulled=entrant.annulled_in is not None,
     )

@@ -207,7 +207,7 @@ def test_settings_change_until_play_depends_on_them(server):
     hall.play(1)
     changed = hall.director.call("PATCH", hall.path, {"name": "Renamed", "rounds": 2, "tiebreaks": ["wins"]})
     assert (changed["name"], changed["points"], changed["next_step"]) == ("Renamed", {"2": [3, 0.1]}, "seat")
-    assert "only its number of rounds" in hall.refused("conflict", "PATCH", "", {"table_size": 4})
+    assert "only its number of rounds" in hall.refused("conflict", "PATCH", "", {"format": "round-robin"})
     assert hall.director.call("PATCH", hall.path, {})["version"] == changed["version"]
 
 
