@@ -40,8 +40,16 @@ async def running(tasks: Mapping[str, BackgroundTask]) -> AsyncIterator[None]:
     try:
         yield
     finally:
+        # A library may swallow a cancellation, so it is repeated. An enclosing `running` repeats its own,
+        # which must not end this wait and leave a task behind.
+        cancelled = None
         while pending := [task for task in started if task.cancel()]:
-            await asyncio.wait(pending, timeout=1)
+            try:
+                await asyncio.wait(pending, timeout=1)
+            except asyncio.CancelledError as error:
+                cancelled = error
+        if cancelled:
+            raise cancelled
 
 
 async def woken(event: asyncio.Event, seconds: float) -> None:

@@ -2,20 +2,28 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+from redis import exceptions
 from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.commands.core import AsyncScript
-from redis.exceptions import RedisClusterException, RedisError
 
 from turnlog.domain.refusals import Malformed, Unavailable
 
 TIMEOUT_SECONDS = 5
 MAX_CONNECTIONS = 64
-FAILURES = (RedisError, RedisClusterException, OSError)
+ACL = "~turnlog:* &turnlog:* +@read +@write +@scripting +@pubsub +@connection +cluster|slots"
+FAILURES = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
+_CAUSES: dict[type[Exception], str] = {
+    exceptions.ReadOnlyError: "Redis is a read-only replica",
+    exceptions.OutOfMemoryError: "Redis is full",
+    exceptions.AuthenticationError: "Redis refuses the user or password",
+    exceptions.NoPermissionError: f"Redis's user lacks a permission. It needs `{ACL}`",
+    exceptions.ClusterDownError: "The Redis Cluster is down",
+}
 
 Client = Redis | RedisCluster
 
@@ -31,6 +39,8 @@ class RedisStore:
         """The server that the URL names. A cluster passes published messages to every node."""
         self._client: Client | None = None
         self._choosing = asyncio.Lock()
+        self._room = asyncio.Semaphore(MAX_CONNECTIONS)
+        """A cluster's pools refuse a caller when they are full, where one node's makes it wait."""
 
     async def __aenter__(self) -> "RedisStore":
         return self
@@ -43,16 +53,38 @@ class RedisStore:
     @asynccontextmanager
     async def client(self) -> AsyncIterator[Client]:
         try:
-            yield self._client or await self._choose()
+            client = self._client or await self._choose()
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                await self._room.acquire()
+            try:
+                yield client
+            finally:
+                self._room.release()
         except FAILURES as error:
-            raise Unavailable(f"Redis did not answer ({type(error).__name__}). Try again.") from error
+            if isinstance(error, exceptions.ReadOnlyError):
+                # After a failover, new connections may reach the new master.
+                with suppress(*FAILURES):
+                    await self.node.connection_pool.disconnect(inuse_connections=False)
+            cause = next(
+                (c for kind, c in _CAUSES.items() if isinstance(error, kind)), "Redis did not answer"
+            )
+            raise Unavailable(f"{cause} ({type(error).__name__}). Try again.") from error
 
     async def _choose(self) -> Client:
         async with self._choosing:
             if self._client is None:
-                clustered = (await self.node.info("cluster")).get("cluster_enabled")
+                clustered = await self._is_clustered()
                 self._client = RedisCluster.from_url(self._url, **_options()) if clustered else self.node
             return self._client
+
+    async def _is_clustered(self) -> bool:
+        try:
+            return bool((await self.node.info("cluster")).get("cluster_enabled"))
+        except exceptions.ResponseError:
+            # ACLs count INFO as dangerous, and cannot deny HELLO. Some proxies know only the first.
+            hello = await self.node.execute_command("HELLO")  # type: ignore[no-untyped-call]
+            fields = hello if isinstance(hello, dict) else dict(zip(hello[::2], hello[1::2], strict=True))
+            return bool(fields.get(b"mode") == b"cluster")
 
 
 class Script:

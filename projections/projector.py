@@ -88,6 +88,11 @@ class Projector:
         metrics.PROJECTION_LAG.set(max(0, head - min(self._positions.values())))
         await asyncio.sleep(MEASURE_SECONDS)
 
+    async def probe(self) -> None:
+        """Raises `Unavailable` unless each Redis server that holds a projection takes writes."""
+        for key in (self._lease, *(builder.live.keys[0] for builder in self.builders.values())):
+            await scripts.PROBE(self._redis, [key])
+
     async def _hold(self, ms: int) -> bool:
         return bool(await scripts.LEASE(self._redis, [self._lease], self._holder, ms))
 

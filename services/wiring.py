@@ -135,7 +135,8 @@ class Backend:
     ) -> None:
         self.settings, self.log, self.database, self.redis = settings, log, log.database, redis
         self.log_id = log_id
-        self.writer, self.heartbeat = Writer(writing), Heartbeat(writing)
+        self.writer = Writer(writing)
+        self.heartbeat = Heartbeat(writing, self.writer, self.database)
         self.projections = Projector(PROJECTIONS, log, redis, log_id)
         self._signals, self._relay = Signals(writing.url), Relay(redis, log_id)
         self._endpoints = Endpoints(self.database)
@@ -215,7 +216,7 @@ class Backend:
             StandingsQueries(tournaments, self._calculator),
             self._invitations,
             WebhookQueries(tournaments, self._endpoints),
-            HealthQueries(log, self.redis),
+            HealthQueries(log, self.heartbeat, self.projections),
         )
 
     def _make_feeds(self) -> Feeds:

@@ -1,13 +1,15 @@
-"""A pool of connections on which every kind of lost connection is the one refusal, `Unavailable`."""
+"""A pool of connections on which every kind of outage is the one refusal, `Unavailable`."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 
 from turnlog.domain.refusals import Malformed, Unavailable
+from turnlog.infra.postgres.failures import outage_cause
+from turnlog.infra.postgres.url import CONNECT_SECONDS, WRONG_FORM, read_url
 from turnlog.infra.scheduling import FOR_VIEWER, give_way
 
 if TYPE_CHECKING:
@@ -16,20 +18,19 @@ if TYPE_CHECKING:
 else:
     Connection = OwnConnection = asyncpg.Connection
 
-CONNECT_SECONDS = 5
 STATEMENT_SECONDS = 20
+"""Postgres's own limit, which rolls a statement back and never interrupts a commit."""
+SILENCE_SECONDS = 22
+"""Then the connection is dropped. A cancel would make visible a commit that still waits for its standby."""
 KEPT_FROM_VIEWERS = 4
 """Connections of a pool that are left for commands, jobs and staff."""
 
-OUTAGES = (
-    OSError,  # timeouts too
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-    asyncpg.PostgresConnectionError,
-    asyncpg.OperatorInterventionError,
-    asyncpg.InsufficientResourcesError,
-    asyncpg.TransactionRollbackError,
-    asyncpg.ReadOnlySQLTransactionError,
+NOT_UTF8 = "The database's encoding is not UTF8, and cannot hold one of those characters."
+_REFUSED_AT_START = (
+    asyncpg.InvalidCatalogNameError,
+    asyncpg.SyntaxOrAccessError,  # No right to connect, or a parameter that is no setting
+    asyncpg.InvalidParameterValueError,
+    asyncpg.ProtocolViolationError,  # How PgBouncer refuses
 )
 
 RESTORED = "The database has just been restored. Try again."
@@ -37,56 +38,101 @@ _REPLACED = ("cache lookup failed for", "could not open relation with OID")
 """A statement that waited for a restore can keep a plan for what that dropped, as long as its connection."""
 
 
-def _unavailable(error: Exception) -> Unavailable:
-    return Unavailable(f"The database did not answer ({type(error).__name__}). Try again.")
-
-
-async def connect(url: str) -> OwnConnection:
-    """One connection of its own. The errors leave out the URL, which holds a password."""
+@contextmanager
+def _outages_as_unavailable() -> Iterator[None]:
     try:
-        return await asyncpg.connect(url, timeout=CONNECT_SECONDS)
-    except (asyncpg.InvalidAuthorizationSpecificationError, asyncpg.InvalidCatalogNameError) as error:
-        raise Unavailable(f"Postgres refused the connection: {error}.") from None
-    except ValueError:
-        raise Malformed("The database URL is not of the form postgresql://user:password@host/name.") from None
-    except OUTAGES as error:
-        raise _unavailable(error) from None
+        yield
+    except Exception as error:
+        if cause := outage_cause(error):
+            raise Unavailable(f"{cause} Try again.") from None
+        raise
+
+
+class Connector:
+    """Connects to the first of a URL's hosts that will do, beginning with the last one that did."""
+
+    def __init__(self, url: str) -> None:
+        self._urls, self.timeout = read_url(url)
+        self._first = 0
+
+    async def __call__(self, *_: object, **options: Any) -> OwnConnection:
+        *others, last = [*range(self._first, len(self._urls)), *range(self._first)]
+        for host in others:
+            with suppress(Unavailable):
+                return await self._connect(host, options)
+        return await self._connect(last, options)
+
+    async def _connect(self, host: int, options: dict[str, Any]) -> OwnConnection:
+        """The errors leave out the URL, which holds a password."""
+        # Moved on beforehand, since the caller may give up on a host that never answers.
+        self._first = (host + 1) % len(self._urls)
+        with _outages_as_unavailable():
+            try:
+                connection: OwnConnection = await asyncpg.connect(
+                    self._urls[host], timeout=self.timeout, **options
+                )
+            except (asyncpg.InvalidAuthorizationSpecificationError, *_REFUSED_AT_START) as error:
+                raise Unavailable(f"Postgres refused the connection: {error.args[0]}.") from None
+            except asyncpg.ClientConfigurationError as error:
+                raise Malformed(f"The database URL is wrong: {error.args[0]}.") from None
+            except (FileNotFoundError, PermissionError) as error:
+                raise Unavailable(
+                    f"A socket or certificate that the database URL names cannot be opened: {error.strerror}."
+                ) from None
+            except (ValueError, IndexError, OverflowError) as error:
+                if isinstance(error, OSError):  # A certificate that fails its check is both.
+                    raise
+                raise Malformed(WRONG_FORM) from None
+        self._first = host
+        return connection
 
 
 @asynccontextmanager
 async def own_connection(url: str) -> AsyncIterator[OwnConnection]:
     """For long work, which the pool's time limit would cut short."""
-    connection = await connect(url)
+    connection = await Connector(url)()
     try:
-        yield connection
-    except OUTAGES as error:
-        raise _unavailable(error) from None
+        with _outages_as_unavailable():
+            await connection.execute("SET search_path = public")
+            yield connection
     finally:
         connection.terminate()
 
 
-async def _prefer_indexes(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+async def _prepare_session(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
     """Plans are kept, and one made while a table was short would go on scanning it when it is long."""
-    await connection.execute("SET enable_seqscan = off; SET jit = off")
+    await connection.execute(
+        "SET enable_seqscan = off; SET jit = off; SET search_path = public; "
+        f"SET statement_timeout = {STATEMENT_SECONDS * 1000}"
+    )
 
 
 async def _keep_session(_: object) -> None:
     """Nothing else changes a session, so the pool's reset would be a wasted round trip."""
 
 
+def _drop(connection: Connection) -> None:
+    with suppress(asyncpg.InterfaceError):  # It has been lost already.
+        connection.terminate()
+
+
 class Database:
     def __init__(self, url: str, size: int = 10) -> None:
         self.url = url
         self._for_viewers = asyncio.Semaphore(max(1, size - KEPT_FROM_VIEWERS))
+        self._connector = Connector(url)
+        self.unreachable = False
+        """Whether the last attempt to connect failed, and nothing has worked since."""
         self._pool = asyncpg.create_pool(
-            url,
-            min_size=0,
-            max_size=size,
-            timeout=CONNECT_SECONDS,
-            command_timeout=STATEMENT_SECONDS,
-            init=_prefer_indexes,
-            reset=_keep_session,
+            min_size=0, max_size=size, connect=self._connect, init=_prepare_session, reset=_keep_session
         )
+
+    async def _connect(self, *_: object, **options: Any) -> OwnConnection:
+        try:
+            return await self._connector(**options)
+        except Unavailable:
+            self.unreachable = True
+            raise
 
     async def __aenter__(self) -> "Database":
         await self._pool
@@ -110,22 +156,36 @@ class Database:
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
-        try:
-            async with self._turn(), self._pool.acquire(timeout=CONNECT_SECONDS) as connection:
+        with _outages_as_unavailable():
+            wait = max(CONNECT_SECONDS, self._connector.timeout)
+            async with self._turn(), self._pool.acquire(timeout=wait) as connection:
+                self.unreachable = False
+                limit = asyncio.get_running_loop().call_later(SILENCE_SECONDS, _drop, connection)
                 try:
                     yield connection
+                except asyncpg.ReadOnlySQLTransactionError:
+                    # After a failover, new connections may reach the new primary.
+                    await self._pool.expire_connections()
+                    raise
+                except asyncpg.UntranslatableCharacterError:
+                    raise Malformed(NOT_UTF8) from None
                 except asyncpg.InternalServerError as error:
                     if not str(error).startswith(_REPLACED):
                         raise
                     connection.terminate()
                     raise Unavailable(RESTORED) from None
-        except OUTAGES as error:
-            raise _unavailable(error) from None
+                finally:
+                    limit.cancel()
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
-        async with self.connection() as connection, connection.transaction():
-            yield connection
+        async with self.connection() as connection:
+            try:
+                async with connection.transaction():
+                    yield connection
+            except asyncio.CancelledError:
+                _drop(connection)  # Before asyncpg can cancel the commit.
+                raise
 
     async def fetch(self, query: str, *arguments: object) -> list[asyncpg.Record]:
         async with self.connection() as connection:

@@ -87,6 +87,12 @@ class Log:
     async def erase_text(self, text_id: str) -> bool:
         return bool(await self.database.value(SQL["erase_text"], text_id))
 
+    async def drop_replaced_text(self, text_id: str) -> None:
+        """Unlike an erased text, it comes back with a backup from before it was replaced."""
+        async with self.database.transaction() as transaction:
+            if await transaction.fetchval(SQL["erase_text"], text_id):
+                await transaction.execute(SQL["forget_erasure"], text_id)
+
     async def idempotency_record(self, key: bytes) -> IdempotencyRecord | None:
         row = await self.database.row(SQL["idempotency_record"], key)
         return IdempotencyRecord(key, *row) if row else None

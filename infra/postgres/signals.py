@@ -4,7 +4,9 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable
 
-from turnlog.infra.postgres.database import CONNECT_SECONDS, OUTAGES, connect
+from turnlog.infra.postgres.database import Connector
+from turnlog.infra.postgres.failures import OUTAGES
+from turnlog.infra.postgres.url import CONNECT_SECONDS
 
 APPENDED = "turnlog_appended"
 """Once a batch. The payload is the time at which its soonest job is due, if it set one."""
@@ -19,7 +21,7 @@ Listener = Callable[[str | None], None]
 
 class Signals:
     def __init__(self, url: str) -> None:
-        self._url = url
+        self._connect = Connector(url)
         self._listeners: defaultdict[str, list[Listener]] = defaultdict(list)
 
     def listen(self, channel: str, listener: Listener) -> None:
@@ -27,15 +29,16 @@ class Signals:
         self._listeners[channel].append(listener)
 
     async def run(self) -> None:
-        """Returns when the connection is lost."""
-        connection = await connect(self._url)
+        """Returns when the connection is lost, or its server is no longer the primary."""
+        connection = await self._connect()
         try:
             for channel in self._listeners:
                 await connection.add_listener(channel, self._on_notification)
                 self._dispatch(channel, None)
             while True:
                 await asyncio.sleep(CHECK_SECONDS)
-                await connection.execute("SELECT", timeout=CONNECT_SECONDS)
+                if await connection.fetchval("SHOW transaction_read_only", timeout=CONNECT_SECONDS) == "on":
+                    return
         except OUTAGES:
             return
         finally:

@@ -6,8 +6,7 @@ from contextlib import asynccontextmanager
 import asyncpg
 
 from turnlog.domain.refusals import NotFound
-from turnlog.infra.postgres import log
-from turnlog.infra.postgres.backup import catalogue
+from turnlog.infra.postgres import catalogue, log
 from turnlog.infra.postgres.database import OwnConnection, own_connection
 from turnlog.infra.postgres.queries import queries
 
@@ -68,5 +67,5 @@ async def snapshot(url: str) -> AsyncIterator[Snapshot]:
         if not catalogue.is_turnlog(tables := await catalogue.find_tables(connection)):
             raise NotFound("That database holds no Turnlog.")
         async with connection.transaction(isolation="repeatable_read", readonly=True):
-            await connection.execute(catalogue.on_tables("share", tables.values()))
+            await connection.execute(catalogue.on_tables(queries("backup")["share"], tables.values()))
             yield Snapshot(connection)

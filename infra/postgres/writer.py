@@ -3,14 +3,16 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Literal
 
 import asyncpg
 
-from turnlog.domain.refusals import Unavailable
+from turnlog.domain.refusals import Malformed, Unavailable
 from turnlog.infra import metrics
 from turnlog.infra.postgres.appends import Append, arguments
 from turnlog.infra.postgres.database import Database
+from turnlog.infra.postgres.failures import outage_cause, refusal_cause
 from turnlog.infra.postgres.queries import queries
 
 SQL = queries("log")
@@ -35,6 +37,9 @@ class Writer:
         self._task: asyncio.Task[None] | None = None
         self.on_commit: list[Callable[[Sequence[Append]], None]] = []
         """Each is told what was appended, once it is committed."""
+        self.refused: Append | None = None
+        """An append that the database could not store, until `retry_refused` finds that it can."""
+        self.on_refusal = asyncio.Event()
 
     def append(self, append: Append) -> "asyncio.Future[Outcome]":
         """Resolves only after the commit."""
@@ -49,6 +54,25 @@ class Writer:
     async def idle(self) -> None:
         if self._task:
             await asyncio.wait([self._task])
+
+    async def retry_refused(self) -> str | None:
+        """Try that append again and roll it back. Gives the cause if the database still refuses it."""
+        if (append := self.refused) is None:
+            return None
+        async with self._database.connection() as connection:
+            trial = connection.transaction()
+            await trial.start()
+            cause = None
+            try:
+                await connection.execute(SQL["append"], *arguments([append]))
+            except asyncpg.PostgresError as error:
+                if not (cause := refusal_cause(error)) and outage_cause(error):
+                    raise
+            finally:
+                await trial.rollback()
+        if cause is None and self.refused is append:
+            self.refused = None
+        return cause and f"{cause} Try again."
 
     async def _drain(self) -> None:
         while self._waiting:
@@ -69,18 +93,44 @@ class Writer:
         self._waiting.extendleft(reversed(conflicting))
         return batch
 
+    async def _send(self, appends: Sequence[Append]) -> str:
+        in_doubt = False
+        try:
+            async with self._database.connection() as connection:
+                in_doubt = True
+                try:
+                    return str(await connection.fetchval(SQL["append"], *arguments(appends)))
+                except asyncpg.ReadOnlySQLTransactionError:
+                    in_doubt = False
+                    raise
+                except asyncpg.PostgresError as error:
+                    if refusal_cause(error):
+                        in_doubt = False
+                        self._note_refusal(appends)
+                    raise
+        except Unavailable:
+            if in_doubt:
+                raise Unavailable(IN_DOUBT) from None
+            raise
+
+    def _note_refusal(self, appends: Sequence[Append]) -> None:
+        """Only one that is as small as a move counts: a whole round may fail where moves would fit."""
+        if moves := [append for append in appends if len(append.writes) == 1]:
+            self.refused = moves[0]
+            self.on_refusal.set()
+
     async def _commit(self, batch: Sequence[_Waiting]) -> None:
         try:
-            codes = await self._database.value(SQL["append"], *arguments([append for append, _ in batch]))
+            codes = await self._send([append for append, _ in batch])
         except Exception as error:
-            if isinstance(error, asyncpg.PostgresError) and len(batch) > 1:
+            if isinstance(error, asyncpg.PostgresError | Malformed) and len(batch) > 1:
                 # The transaction rolled back. Sent one by one, only the command at fault fails.
                 for waiting in batch:
                     await self._commit([waiting])
                 return
             for _, future in batch:
                 if not future.done():
-                    future.set_exception(Unavailable(IN_DOUBT) if isinstance(error, Unavailable) else error)
+                    future.set_exception(copy(error) if isinstance(error, Unavailable) else error)
             return
         metrics.BATCH_SIZE.observe(len(batch))
         for (_, future), code in zip(batch, codes, strict=True):

@@ -150,7 +150,7 @@ class EntrantCommands:
 
         state = (await self._commands.execute(tournament_id, by, prepare)).state
         for name_hash in replaced:
-            await self._log.erase_text(name_hash)
+            await self._log.drop_replaced_text(name_hash)
         return state
 
     async def erase_name(self, tournament_id: str, by: str, entrant_id: str) -> Tournament:

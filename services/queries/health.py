@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from turnlog.domain.refusals import Unavailable
+from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.log import Log
-from turnlog.infra.redis import RedisStore
+from turnlog.projections.projector import Projector
 
 PROBE_SECONDS = 2
 
@@ -19,17 +20,23 @@ class Ready(Struct, frozen=True):
 
 
 class HealthQueries:
-    def __init__(self, log: Log, redis: RedisStore) -> None:
-        self._log, self._redis = log, redis
+    def __init__(self, log: Log, heartbeat: Heartbeat, projections: Projector) -> None:
+        self._log, self._heartbeat, self._projections = log, heartbeat, projections
 
     async def ready(self) -> Ready:
-        """Raises `Unavailable` without Postgres. Commands do not need Redis."""
+        """Raises `Unavailable`, with the cause, during an outage. Commands do not need Redis."""
         try:
-            await asyncio.wait_for(self._log.identity(), PROBE_SECONDS)
+            async with asyncio.timeout(PROBE_SECONDS):
+                await self._log.identity()
+                # It waits for the next beat and makes none, so that callers cause no writes.
+                while not self._heartbeat.current:
+                    if self._heartbeat.failure:
+                        raise Unavailable(self._heartbeat.failure)
+                    await asyncio.sleep(0.05)
         except TimeoutError:
-            raise Unavailable("The database did not answer in time.") from None
-        with suppress(Unavailable):
-            async with self._redis.client(), asyncio.timeout(PROBE_SECONDS / 4):
-                await self._redis.node.ping()
+            raise Unavailable(self._heartbeat.failure or "The database did not answer in time.") from None
+        with suppress(Unavailable, TimeoutError):
+            async with asyncio.timeout(PROBE_SECONDS / 4):
+                await self._projections.probe()
                 return Ready("up")
         return Ready("down")

@@ -4,6 +4,7 @@ Only the tournament's own stream is sent. It is public, and takes a result after
 """
 
 import random
+import time
 from collections.abc import Callable
 
 import httpx
@@ -93,7 +94,8 @@ class WebhookReactors:
 
     async def _send(self, endpoint: Endpoint, event: EventView) -> None:
         body = message_body(endpoint.stream, event)
-        headers = signed_headers(endpoint.secret, event, body, self._now())
+        # The receiver compares this with its wall clock, which the log's time leaves after a step.
+        headers = signed_headers(endpoint.secret, event, body, time.time_ns() // 1_000_000)
         await self._sender.post(httpx.URL(endpoint.url), headers, body)
 
     async def _fail(self, endpoint: Endpoint, failure: Undelivered) -> int | None:

@@ -1,7 +1,7 @@
 """Puts a backup in a database's place. The caller's transaction makes that all or nothing."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
@@ -9,12 +9,14 @@ import asyncpg
 
 from turnlog.domain.refusals import Conflict, Malformed, Unavailable
 from turnlog.infra.backup_file import Archive
-from turnlog.infra.postgres.backup.catalogue import SQL, Found, find_tables, is_turnlog, on_tables
+from turnlog.infra.postgres import catalogue
+from turnlog.infra.postgres.backup.revocations import Revocations, apply_revocations, read_revocations
+from turnlog.infra.postgres.catalogue import TableInfo, find_functions, find_sequences, find_tables, on_tables
 from turnlog.infra.postgres.database import OwnConnection
-from turnlog.infra.postgres.migrate import apply_migrations, migrations
+from turnlog.infra.postgres.migrate import apply_migrations
 from turnlog.infra.postgres.queries import queries
 
-PLAYERS_SQL = queries("players")
+SQL = queries("backup")
 LOCK_TRIES = 100
 
 
@@ -23,17 +25,16 @@ class _Before(NamedTuple):
 
     log_id: str
     secret: bytes
-    keys: Sequence[asyncpg.Record]
-    erased: list[str]
+    revoked: Revocations
 
 
 async def load(transaction: OwnConnection, archive: Archive, *, replace: bool) -> bool:
     """Returns whether it took the place of another installation, whose servers hold another secret."""
     manifest = archive.manifest
-    if unknown := set(manifest.migrations) - migrations().keys():
+    if unknown := set(manifest.migrations) - catalogue.migrations().keys():
         raise Conflict(f"The backup has migration {max(unknown)}, from a newer Turnlog. Upgrade.")
     await transaction.execute(SQL["session"])
-    before = await _make_room(transaction, replace)
+    before = await _drop_existing(transaction, replace)
     await apply_migrations(transaction, manifest.migrations)
     log_id = before.log_id if before else (await transaction.fetch(SQL["head"]))[0]["log_id"]
     await _fill(transaction, archive)
@@ -42,9 +43,10 @@ async def load(transaction: OwnConnection, archive: Archive, *, replace: bool) -
     await transaction.execute(SQL["new_epoch"], log_id)
     await transaction.execute(SQL["renew_duties"])
     same = before is not None and before.secret == (await transaction.fetch(SQL["head"]))[0]["secret"]
+    tables = await find_tables(transaction)
     if before and same:
-        await _keep(transaction, before)
-    await transaction.execute(on_tables("analyze", (await find_tables(transaction)).values()))
+        await apply_revocations(transaction, before.revoked, tables)
+    await transaction.execute(on_tables(SQL["analyze"], tables.values()))
     return before is not None and not same
 
 
@@ -53,36 +55,41 @@ async def end_outage(transaction: OwnConnection) -> None:
     await transaction.execute(SQL["end_outage"])
 
 
-async def _make_room(transaction: OwnConnection, replace: bool) -> _Before | None:
+async def _drop_existing(transaction: OwnConnection, replace: bool) -> _Before | None:
     tables = await find_tables(transaction)
     if not tables:
         return None
-    if not is_turnlog(tables):
-        raise Conflict("That database has tables, and they are not Turnlog's. Restore into an empty one.")
     if not replace:
         await _refuse_if_used(transaction)  # At once, so that a mistake holds no server up.
-    await _seize(transaction, tables)
+    await _lock_all(transaction, tables)
     if not replace:
         await _refuse_if_used(transaction)
     before = None
-    async with _looking(transaction):
+    async with _tolerating_damage(transaction):
         for head in await transaction.fetch(SQL["head"]):
-            keys, erased = await transaction.fetch(SQL["keys"]), await transaction.fetch(SQL["erased"])
-            before = _Before(head["log_id"], head["secret"], keys, [row[0] for row in erased])
-    await transaction.execute(SQL["drop_all"])
+            before = _Before(head["log_id"], head["secret"], await read_revocations(transaction, tables))
+    functions = await find_functions(transaction)
+    try:
+        await transaction.execute(on_tables(SQL["drop_tables"], tables.values()))
+        if functions:
+            await transaction.execute(SQL["drop_functions"].format(functions=", ".join(functions)))
+    except asyncpg.DependentObjectsStillExistError as error:
+        raise Conflict(
+            f"Something that is not Turnlog's depends on its tables. Drop it first:\n{error.detail}"
+        ) from None
     return before
 
 
 async def _refuse_if_used(transaction: OwnConnection) -> None:
     used = True
-    async with _looking(transaction):
+    async with _tolerating_damage(transaction):
         used = await transaction.fetchval(SQL["holds_data"])
     if used:
         raise Conflict("That database holds data, which would be lost. If that is meant, give --replace.")
 
 
 @asynccontextmanager
-async def _looking(transaction: OwnConnection) -> AsyncIterator[None]:
+async def _tolerating_damage(transaction: OwnConnection) -> AsyncIterator[None]:
     """A damaged database may lack a table, and is the very kind that gets replaced. No lock is kept."""
     savepoint = transaction.transaction()
     await savepoint.start()
@@ -91,13 +98,13 @@ async def _looking(transaction: OwnConnection) -> AsyncIterator[None]:
     await savepoint.rollback()
 
 
-async def _seize(transaction: OwnConnection, tables: dict[str, Found]) -> None:
+async def _lock_all(transaction: OwnConnection, tables: dict[str, TableInfo]) -> None:
     # An append takes log_head first, so this does too.
     ordered = sorted(tables.values(), key=lambda table: table.quoted != "log_head")
     for _ in range(LOCK_TRIES):
         try:
             async with transaction.transaction():
-                await transaction.execute(on_tables("seize", ordered))
+                await transaction.execute(on_tables(SQL["lock_all"], ordered))
             return
         except (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError):
             await asyncio.sleep(0.2)
@@ -116,6 +123,10 @@ async def _fill(transaction: OwnConnection, archive: Archive) -> None:
             yield chunk
 
     for table in archive.manifest.tables:
+        if table.name not in tables:  # Release 1.0.0 backed up other programs' tables too.
+            for _ in archive.next_table():
+                pass
+            continue
         try:
             await transaction.copy_to_table(table.name, source=rows(), columns=table.columns)
         except (
@@ -127,13 +138,6 @@ async def _fill(transaction: OwnConnection, archive: Archive) -> None:
             raise Malformed(
                 f"The backup's table {table.name} cannot be loaded ({type(e).__name__})."
             ) from None
-    await transaction.executemany(SQL["set_sequence"], archive.manifest.sequences.items())
-
-
-async def _keep(transaction: OwnConnection, before: _Before) -> None:
-    """A key that was retired, and a player who was erased, since the backup must not come back with it."""
-    if before.keys:
-        await transaction.execute(SQL["retire_keys_before"], max(key["created_at"] for key in before.keys))
-        await transaction.executemany(SQL["keep_key"], [tuple(key) for key in before.keys])
-    for statement in ("erase", "drop_code", "drop_tokens"):
-        await transaction.executemany(PLAYERS_SQL[statement], [(player,) for player in before.erased])
+    own = await find_sequences(transaction, tables)
+    sequences = [(name, last) for name, last in archive.manifest.sequences.items() if name in own]
+    await transaction.executemany(SQL["set_sequence"], sequences)

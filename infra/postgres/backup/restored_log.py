@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog.infra.postgres.appends import Append, arguments
-from turnlog.infra.postgres.backup import catalogue
+from turnlog.infra.postgres.backup import load
 from turnlog.infra.postgres.database import OwnConnection
 from turnlog.infra.postgres.log import LAST_VERSION, SQL
 
@@ -13,7 +13,7 @@ class RestoredLog:
         self._transaction = transaction
 
     async def now(self) -> int:
-        return int((await self._transaction.fetch(catalogue.SQL["head"]))[0]["now"])
+        return int((await self._transaction.fetch(load.SQL["head"]))[0]["now"])
 
     async def labelled(self, label: str, after: int, limit: int) -> list[tuple[str, int]]:
         rows = await self._transaction.fetch(SQL["labelled"], label, after, limit)

@@ -26,9 +26,3 @@ DELETE FROM duties WHERE stream = $1 AND kind = $2 AND stamp = $3 RETURNING true
 UPDATE duties
 SET leased_until = 0, failures = $5, due_at = CASE WHEN stamp = $3 THEN coalesce($4, due_at) ELSE due_at END
 WHERE stream = $1 AND kind = $2;
-
--- name: beat
-SELECT beat($1), (SELECT epoch FROM log_head);
-
--- name: outages
-SELECT began, ended FROM outages WHERE ended > $1 ORDER BY ended DESC LIMIT $2;

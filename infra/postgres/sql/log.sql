@@ -55,5 +55,8 @@ DELETE FROM texts WHERE stream = $1;
 -- name: erase_text
 DELETE FROM texts WHERE id = $1 RETURNING true;
 
+-- name: forget_erasure
+DELETE FROM erasures WHERE source = 'texts' AND key = $1;
+
 -- name: secret
 SELECT secret FROM server_secret;

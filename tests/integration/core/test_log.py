@@ -13,10 +13,11 @@ from tests.support.waiting import eventually
 from turnlog.domain.chain import GENESIS, Cause, Event, chain_events
 from turnlog.domain.refusals import Conflict
 from turnlog.infra.postgres.appends import Append, IdempotencyRecord, Job, Label, Text, Write
+from turnlog.infra.postgres.catalogue import migrations
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.jobs import LEASE_MS, JobQueue
 from turnlog.infra.postgres.log import Log
-from turnlog.infra.postgres.migrate import migrate, migrations
+from turnlog.infra.postgres.migrate import migrate
 from turnlog.infra.postgres.writer import Writer
 
 

@@ -16,8 +16,7 @@ from tests.support.waiting import eventually
 from turnlog.domain.record.verify import verify
 from turnlog.domain.refusals import Conflict, Malformed, NotFound, Unavailable
 from turnlog.infra import backup_file
-from turnlog.infra.postgres import migrate
-from turnlog.infra.postgres.backup import load
+from turnlog.infra.postgres import catalogue
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.settings import Settings
 
@@ -34,9 +33,8 @@ def test_every_table_comes_back_with_its_sequences_even_one_that_a_later_release
     stores, settings, day, tmp_path, monkeypatch
 ):
     later = "CREATE TABLE notes (id serial, player text REFERENCES players, body text, at timestamptz)"
-    known = migrate.migrations() | {9000: ("9000_notes.sql", later)}
-    for module in (migrate, load):
-        monkeypatch.setattr(module, "migrations", lambda: known)
+    known = catalogue.migrations() | {9000: ("9000_notes.sql", later)}
+    monkeypatch.setattr(catalogue, "migrations", lambda: known)
     restore_to(settings, day.backup)
     add = "INSERT INTO notes (player, body, at) VALUES ('bot_greedy_1', $1, now()) RETURNING id"
     for body in ("\\.", "a\n\\.\nb\tc\r", None, "李雷"):
@@ -83,10 +81,8 @@ def test_a_restore_that_is_refused_or_fails_half_way_changes_nothing(settings, d
     assert contents(settings.database_url) == before
 
 
-def test_somebody_elses_database_is_neither_replaced_nor_backed_up(settings, day, tmp_path):
+def test_somebody_elses_database_is_not_backed_up(settings, day, tmp_path):
     sql(settings.database_url, "CREATE TABLE invoices AS SELECT 1 AS id")
-    with pytest.raises(Conflict, match="not Turnlog's"):
-        restore_to(settings, day.backup, replace=True)
     (file := tmp_path / "last.backup").write_bytes(day.backup.read_bytes())
     with pytest.raises(NotFound):
         back_up(settings.database_url, file)
@@ -98,9 +94,11 @@ def test_a_serving_role_gets_its_rights_back_and_no_more(stores, settings, day):
     sql(settings.database_url, f"CREATE ROLE {role} LOGIN PASSWORD '{role}'")
     try:
         serving = url._replace(netloc=f"{role}:{role}@{url.netloc.rpartition('@')[2]}").geturl()
+        sql(settings.database_url, "CREATE TABLE invoices AS SELECT 1 AS id")
         restore_to(replace(settings, database_url=serving, migration_url=settings.database_url), day.backup)
         assert faults_in(serving) == []
         assert not sql(serving, "SELECT has_table_privilege('events', 'INSERT')")[0][0]
+        assert not sql(serving, "SELECT has_table_privilege('invoices', 'SELECT')")[0][0]
     finally:
         sql(settings.database_url, f"DROP OWNED BY {role}")
         sql(settings.database_url, f"DROP ROLE {role}")
