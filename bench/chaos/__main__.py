@@ -1,4 +1,4 @@
-"""`python -m bench.chaos [--seed N] [--faults N] [--keep DIR]`"""
+"""`python -m bench.chaos [--seed N] [--faults N] [--only FAULT ...] [--plain] [--keep DIR]`"""
 
 import argparse
 import asyncio
@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from bench.chaos.checks import CHECKS
+from bench.chaos.disk import enter_mount_namespace
+from bench.chaos.faults import MORE_WEIGHTS, WEIGHTS
 from bench.chaos.run import SECONDS_FOR_A_STEP, run
 
 
@@ -16,8 +18,28 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench.chaos", description="Break things under load.")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=120)
-    parser.add_argument("--keep", type=Path, help="a new directory in which to leave the logs and the data")
+    parser.add_argument("--keep", type=Path, help="a new directory in which to leave the logs and a backup")
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        default=[],
+        choices=[*WEIGHTS, *MORE_WEIGHTS],
+        metavar="FAULT",
+        help="%(choices)s",
+    )
+    parser.add_argument(
+        "--plain", action="store_true", help=f"one Redis, and none of {', '.join(MORE_WEIGHTS)}"
+    )
     given = parser.parse_args()
+    if given.plain and (barred := MORE_WEIGHTS.keys() & given.only):
+        parser.error(f"--plain leaves out {min(barred)}")
+    if not given.plain:
+        try:
+            enter_mount_namespace()
+        except (OSError, AttributeError) as error:
+            parser.error(
+                f"a disk to fill needs a Linux mount namespace ({error}). Run as root, or give --plain"
+            )
     with (
         nullcontext(given.keep)
         if given.keep
@@ -25,7 +47,10 @@ def main() -> int:
     ):
         Path(name).mkdir(parents=True, exist_ok=True)
         try:
-            outcome = asyncio.run(run(Path(name), given.seed, given.faults, partial(print, flush=True)))
+            report = partial(print, flush=True)
+            outcome = asyncio.run(
+                run(Path(name), given.seed, given.faults, report, plain=given.plain, only=given.only)
+            )
         except TimeoutError:
             print(f"FAILED That step did not end within {SECONDS_FOR_A_STEP} seconds.")
             return 1

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from bench.chaos.faults import Faults
 from bench.chaos.load import ROUNDS, Load
 from turnlog.domain.games.registry import games
 from turnlog.domain.match.terms import SERVER
@@ -21,11 +22,13 @@ CHECKS = {
     "records": "Every record verifies, and the audit finds no fault",
     "results": "No result is counted twice",
     "projections": "The projections equal a rebuild",
+    "time": "Each outage was recorded, to be given back, and no step of the clock showed",
 }
 
 
 class Checker:
-    def __init__(self, backend: Backend, load: Load) -> None:
+    def __init__(self, backend: Backend, load: Load, faults: Faults) -> None:
+        self._faults = faults
         self._backend, self._load, self._client = backend, load, load.client
 
     async def settle(self) -> None:
@@ -132,6 +135,14 @@ class Checker:
         rebuilt = await self._read(paths)
         return [
             f"{path} changed." for path, one, other in zip(paths, live, rebuilt, strict=True) if one != other
+        ]
+
+    async def time(self) -> list[str]:
+        recorded = await self._backend.database.fetch("SELECT began, ended FROM outages")
+        return self._faults.wrong_times + [
+            f"No outage covers `{cause}` from {began} to {ended}."
+            for cause, began, ended in self._faults.outages
+            if not any(first <= began and ended <= last for first, last in recorded)
         ]
 
     async def _leaderboards(self) -> list[Any]:

@@ -76,6 +76,15 @@ class RecordingClient:
     async def call(self, person: Person | None, method: str, path: str, body: Any = None) -> Any:
         return (await self.request(person, method, path, body)).json()
 
+    async def until_not_ready(self, url: str, cause: str) -> None:
+        while True:
+            with suppress(httpx.TransportError):
+                if (
+                    answer := await self._http.get(f"{url}/readyz")
+                ).status_code == 503 and cause in answer.text:
+                    return
+            await asyncio.sleep(RETRY_SECONDS)
+
     async def register(self, name: str) -> Person:
         player = await self.call(None, "POST", "/v1/players", {"name": name})
         return Person(player["id"], player["token"])

@@ -6,17 +6,24 @@ import msgspec
 from msgspec.structs import replace
 
 from bench.chaos.client import RecordingClient
+from bench.chaos.faults import Faults
 from turnlog.projections.ratings import read_rated
 from turnlog.services.wiring import Backend
 
 _UNGUARDED = "ALTER TABLE events DISABLE TRIGGER events_are_append_only"
 
 
-async def corruptions(backend: Backend, client: RecordingClient) -> AsyncIterator[tuple[str, str]]:
+async def corruptions(
+    backend: Backend, client: RecordingClient, faults: Faults
+) -> AsyncIterator[tuple[str, str]]:
     """Each does its harm, and then gives what it did and the check that must notice."""
     await _count_a_match_again(backend)
     yield "a match counted twice in Redis", "results"
     yield "a match counted twice in Redis", "projections"
+
+    if faults.outages:
+        await backend.database.execute("DELETE FROM outages")
+        yield "the outages forgotten", "time"
 
     if client.last_ruling is None:
         raise RuntimeError("The run was too short to make a ruling.")
@@ -39,8 +46,8 @@ async def corruptions(backend: Backend, client: RecordingClient) -> AsyncIterato
 
 
 async def _count_a_match_again(backend: Backend) -> None:
-    redis = backend.redis.node
-    async for key in redis.scan_iter("*ratings*", _type="hash"):
-        async for field, value in redis.hscan_iter(key, "rated:*"):
+    values, _ = backend.projections.builders["ratings"].live.keys
+    async with backend.redis.client() as redis:
+        async for field, value in redis.hscan_iter(values, "rated:*"):
             rated = read_rated(value)
-            await redis.hset(key, field, msgspec.msgpack.encode(replace(rated, played=rated.played + 1)))
+            await redis.hset(values, field, msgspec.msgpack.encode(replace(rated, played=rated.played + 1)))

@@ -14,7 +14,7 @@ _AN_APPEND = b'"cause":'
 
 class PostgresProxy:
     def __init__(self, postgres_port: int) -> None:
-        self._postgres_port = postgres_port
+        self.postgres_port = postgres_port
         self._armed: tuple[Moment, asyncio.Event] | None = None
 
     async def listen(self) -> asyncio.Server:
@@ -27,7 +27,7 @@ class PostgresProxy:
 
     async def _forward(self, from_server: asyncio.StreamReader, to_server: asyncio.StreamWriter) -> None:
         try:
-            from_postgres, to_postgres = await asyncio.open_connection(LOOPBACK, self._postgres_port)
+            from_postgres, to_postgres = await asyncio.open_connection(LOOPBACK, self.postgres_port)
         except OSError:
             to_server.transport.abort()
             return

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -11,8 +11,9 @@ from bench.chaos.checks import CHECKS, Checker
 from bench.chaos.client import RecordingClient
 from bench.chaos.corruptions import corruptions
 from bench.chaos.deployment import deploy
-from bench.chaos.faults import Faults, schedule
+from bench.chaos.faults import MORE_WEIGHTS, WEIGHTS, Faults, schedule
 from bench.chaos.load import Load
+from turnlog.infra.postgres.backup.dump import dump
 from turnlog.services.wiring import connected
 
 SECONDS_FOR_A_STEP = 120
@@ -34,11 +35,19 @@ class Outcome:
 
 
 async def run(
-    directory: Path, seed: int, count: int, report: Callable[[str], None] = lambda _: None
+    directory: Path,
+    seed: int,
+    count: int,
+    report: Callable[[str], None] = lambda _: None,
+    *,
+    plain: bool = False,
+    only: Collection[str] = (),
 ) -> Outcome:
     """The seed fixes the faults and their order. Where each falls among the commands is up to the machine."""
     outcome, random = Outcome(), Random(seed)
-    async with deploy(directory) as deployment:
+    weights = WEIGHTS if plain else WEIGHTS | MORE_WEIGHTS
+    weights = {name: weights[name] for name in only} or weights
+    async with deploy(directory, plain=plain) as deployment:
         client = RecordingClient([server.url for server in deployment.servers], Random(seed))
         load = Load(client, deployment.settings.admin_token or "", Random(seed))
         faults = Faults(deployment, load, random)
@@ -52,7 +61,7 @@ async def run(
                 await load.register_people()
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(load.run())
-                    for number, name in enumerate(schedule(count, random), 1):
+                    for number, name in enumerate(schedule(count, random, weights), 1):
                         await asyncio.sleep(random.uniform(0, 1))
                         step(f"{number:>4} {name.replace('_', ' ')}")
                         await getattr(faults, name)()
@@ -61,7 +70,7 @@ async def run(
                     load.stopping = True
 
                 async with connected(deployment.settings) as backend:
-                    checker = Checker(backend, load)
+                    checker = Checker(backend, load, faults)
                     await checker.settle()
                     for name in CHECKS:
                         step(f"Checking: {name}")
@@ -76,7 +85,8 @@ async def run(
                         "tournaments": len(load.tournaments),
                         "seconds for the slowest takeover": round(max(faults.takeovers, default=0), 1),
                     }
-                    async for what, name in corruptions(backend, client):
+                    await dump(backend.database.url, directory / "turnlog.backup")
+                    async for what, name in corruptions(backend, client, faults):
                         step(f"On purpose: {what}")
                         outcome.noticed[what, name] = bool(await getattr(checker, name)())
         finally:
