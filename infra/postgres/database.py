@@ -168,6 +168,8 @@ class Database:
                     await self._pool.expire_connections()
                     raise
                 except asyncpg.UntranslatableCharacterError:
+                    if connection.get_settings().server_encoding == "UTF8":
+                        raise
                     raise Malformed(NOT_UTF8) from None
                 except asyncpg.InternalServerError as error:
                     if not str(error).startswith(_REPLACED):

@@ -11,7 +11,7 @@ import pytest
 from tests.support.api import admin, play, start_match
 from tests.support.waiting import eventually
 from turnlog.domain.chain import GENESIS, Cause, Event, chain_events
-from turnlog.domain.refusals import Conflict
+from turnlog.domain.refusals import Conflict, Unavailable
 from turnlog.infra.postgres.appends import Append, IdempotencyRecord, Job, Label, Text, Write
 from turnlog.infra.postgres.catalogue import migrations
 from turnlog.infra.postgres.database import Database
@@ -81,7 +81,7 @@ async def test_the_serving_role_adds_events_only_through_the_function(settings, 
                 "UPDATE seeds SET seed = ''",
                 "ALTER TABLE events DISABLE TRIGGER events_are_append_only",
             ):
-                with pytest.raises(asyncpg.InsufficientPrivilegeError):
+                with pytest.raises(Unavailable, match="denies the server a permission"):
                     await serving.execute(change)
         server = start_server(database_url=url, env={"TURNLOG_MIGRATION_URL": settings.database_url})
         match, players = start_match(server, "shape-up", 3)
