@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import structlog
 
@@ -12,7 +12,6 @@ from turnlog.domain.refusals import Unavailable
 from turnlog.infra.background import woken
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.queries import queries
-from turnlog.infra.postgres.writer import Writer
 
 SQL = queries("heartbeat")
 BEAT_MS = 500
@@ -42,12 +41,23 @@ class Outage(NamedTuple):
     ended: int
 
 
+class RefusedAppends(Protocol):
+    """As much of the `Writer` as the heartbeat needs. Queries read the time, and must not reach the rest."""
+
+    on_refusal: asyncio.Event
+
+    @property
+    def refused(self) -> object: ...
+
+    async def retry_refused(self) -> str | None: ...
+
+
 def _steady_ms() -> int:
     return time.clock_gettime_ns(_STEADY_CLOCK) // 1_000_000
 
 
 class Heartbeat:
-    def __init__(self, writing: Database, writer: Writer, reading: Database) -> None:
+    def __init__(self, writing: Database, writer: RefusedAppends, reading: Database) -> None:
         self._database, self._writer, self._reading = writing, writer, reading
         self._origin = time.time_ns() // 1_000_000 - _steady_ms()
         self._offset = 0
