@@ -11,6 +11,8 @@ from litestar.openapi.plugins import JsonRenderPlugin
 
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.http import problems
+from turnlog.services.http.game_schemas import add_game_schemas
+from turnlog.services.http.records import BYTES, JSON_LINES
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.sse import EVENT_STREAM
 from turnlog.services.runtime.idempotency import MAX_KEY
@@ -21,6 +23,8 @@ _KEY = {
     "description": "A request that is repeated under its key has no further effect, and the same answer.",
     "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY},
 }
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+"""Files also go as plain bytes, which is the one type for them that every generator of clients knows."""
 
 
 def config() -> OpenAPIConfig:
@@ -51,6 +55,7 @@ def _with_any_of(part: Any) -> Any:
 def _with_shared_parts(spec: dict[str, Any]) -> dict[str, Any]:
     components = spec["components"]
     components["schemas"] |= msgspec.json.schema_components([problems.Problem])[1]
+    add_game_schemas(components["schemas"])
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     spec["security"] = [{}, {"token": []}]
     slugs = defaultdict(list)
@@ -74,6 +79,10 @@ def _with_shared_parts(spec: dict[str, Any]) -> dict[str, Any]:
                 # Litestar calls every body required, also one that may be None and so left out.
                 schemas = [media["schema"] for media in body["content"].values()]
                 body["required"] = not any({"type": "null"} in each.get("anyOf", ()) for each in schemas)
+                if "application/json" not in body["content"]:
+                    body["content"][BYTES] = _FILE
+            if JSON_LINES in (answer := operation["responses"].get("200", {}).get("content", {})):
+                answer[BYTES] = _FILE
             if method == "post":
                 operation.setdefault("parameters", []).append(_KEY)
     return spec

@@ -17,6 +17,7 @@ from turnlog.services.records.keys import KeyList
 from turnlog.services.runtime.limits import HEAVY
 
 JSON_LINES = "application/x-ndjson"
+BYTES = "application/octet-stream"
 
 
 class _TakesRecord(Operation):
@@ -28,9 +29,11 @@ class _TakesRecord(Operation):
         self.request_body = RequestBody({JSON_LINES: text, "text/plain": text})
 
 
-def record_download(stream: str, record: bytes) -> Response[bytes]:
+def record_download(request: HttpRequest, stream: str, record: bytes) -> Response[bytes]:
     headers = {"Content-Disposition": f'attachment; filename="{stream}.jsonl"', "Cache-Control": "no-store"}
-    return Response(record, media_type=JSON_LINES, headers=headers)
+    return Response(
+        record, media_type=BYTES if request.header(b"accept") == BYTES else JSON_LINES, headers=headers
+    )
 
 
 @get("/matches/{match_id:str}/record", media_type=JSON_LINES)
@@ -38,7 +41,7 @@ async def export_match_record(request: HttpRequest, match_id: str, invite: Invit
     """The match's signed record, as JSON Lines, as far as you may see it. `turnlog verify` checks it."""
     request.services.limits.spend(HEAVY, request.address)
     record = await request.services.exporter.match_record(match_id, await request.viewer(), invite)
-    return record_download(match_id, record)
+    return record_download(request, match_id, record)
 
 
 @get("/matches/{match_id:str}/receipt")

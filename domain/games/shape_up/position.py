@@ -1,7 +1,7 @@
 """The public position: the view of a state, and reading a view back."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -20,7 +20,50 @@ from turnlog.domain.refusals import Malformed
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
-def view(state: State) -> dict[str, Any]:
+PlayerView = TypedDict(
+    "PlayerView",
+    {
+        "shape": Shape | None,
+        "space": int | None,
+        "coins": int,
+        "defense": int,
+        "attack": int,
+        "2x": int,
+        "skip": int,
+    },
+)
+
+
+class SuperDefenseView(TypedDict, total=False):
+    """Who holds it, or where it lies."""
+
+    seat: int
+    space: int
+
+
+class QuestionView(TypedDict):
+    seat: int
+    prompt: str
+    options: list[str]
+    text: str
+    matter: dict[str, Any]
+
+
+class Position(TypedDict):
+    players: list[PlayerView]
+    specials: dict[Shape, int]
+    super_defense: SuperDefenseView | None
+    first: int
+    turn: int
+    phase: str
+    question: QuestionView | None
+    attacked: bool
+    round: int
+    max_rounds: int | None
+    left: list[int]
+
+
+def view(state: State) -> Position:
     asking = state.question is not None and state.phase != "setup"
     return {
         "players": [_player(player, seat in state.left) for seat, player in enumerate(state.players)],
@@ -29,7 +72,7 @@ def view(state: State) -> dict[str, Any]:
         "first": state.first,
         "turn": state.turn,
         "phase": "question" if asking else state.phase,
-        "question": state.question and _question(state.question),
+        "question": _question(state.question) if state.question else None,
         "attacked": state.attacked,
         "round": state.round,
         "max_rounds": state.max_rounds,
@@ -37,7 +80,7 @@ def view(state: State) -> dict[str, Any]:
     }
 
 
-def _player(player: Player, left: bool) -> dict[str, Any]:
+def _player(player: Player, left: bool) -> PlayerView:
     return {
         "shape": player.shape,
         "space": None if left else player.space,
@@ -49,7 +92,7 @@ def _player(player: Player, left: bool) -> dict[str, Any]:
     }
 
 
-def _super_defense(state: State) -> dict[str, int] | None:
+def _super_defense(state: State) -> SuperDefenseView | None:
     if state.holder is not None:
         return {"seat": state.holder}
     if state.super_defense_space is not None:
@@ -57,7 +100,7 @@ def _super_defense(state: State) -> dict[str, int] | None:
     return {} if state.super_defense else None
 
 
-def _question(question: QuestionAsked) -> dict[str, Any]:
+def _question(question: QuestionAsked) -> QuestionView:
     return {
         "seat": question.seat,
         "prompt": question.prompt,

@@ -14,7 +14,9 @@ from turnlog.services.runtime.limits import HEAVY
 async def export_tournament_record(request: HttpRequest, tournament_id: str) -> Response[bytes]:
     """The tournament's signed record, as JSON Lines. `turnlog verify` draws every seating again from it."""
     request.services.limits.spend(HEAVY, request.address)
-    return record_download(tournament_id, await request.services.exporter.tournament_record(tournament_id))
+    return record_download(
+        request, tournament_id, await request.services.exporter.tournament_record(tournament_id)
+    )
 
 
 @get(f"{TOURNAMENT}/receipt")

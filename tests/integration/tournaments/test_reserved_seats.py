@@ -10,6 +10,7 @@ from tests.support.api import new_player
 from tests.support.hall import Hall
 from tests.support.waiting import eventually
 from turnlog.services.client import Client
+from turnlog.services.commands.tables import MATCHES_A_COMMIT
 
 
 def next_notice(feed):
@@ -49,6 +50,16 @@ def test_a_seat_is_withdrawn_with_its_round(server):
         assert next_notice(feed) == ("seat-closed", {"tournament_id": hall.id, "match_id": first})
         (table,) = hall.post("/rounds/1/publish")["tables"]
         assert next_notice(feed)[1]["match"]["id"] == table["match_id"] != first
+
+
+def test_a_seat_is_announced_in_a_round_whose_matches_are_opened_by_a_job(server):
+    hall = Hall(server, 2 * MATCHES_A_COMMIT + 2, play="online", rated=False)
+    hall.claim(hall.entrants[-1])
+    with hall.players[hall.ids[-1]].feed("/v1/turns", include="seats") as feed:
+        hall.publish(1)
+        name, seat = next_notice(feed)
+    assert (name, seat["match"]["table"]["entrants"][seat["seat"]]) == ("seat", hall.ids[-1])
+    hall.post("/rounds/1/unpublish")
 
 
 def test_the_bot_in_the_docs_plays_a_tournament_and_stops(server, tmp_path):
