@@ -47,7 +47,8 @@ def has_player_waiting(match: Match) -> bool:
 
 def may_void(match: Match, by: str) -> bool:
     """Whether this is a creator who may call off a match that has started. Nobody's result goes with it."""
-    return by == match.created_by and is_bots_only(match) and bool(match.start_version) and not match.ended
+    own = by == match.created_by and not match.terms.table
+    return own and is_bots_only(match) and bool(match.start_version) and not match.ended
 
 
 def bot_to_act(match: Match) -> int | None:
