@@ -29,6 +29,7 @@ from turnlog.projections.projector import Projector
 from turnlog.projections.ratings import RATINGS
 from turnlog.services.commands.arbitration import ArbitrationCommands
 from turnlog.services.commands.entrants import EntrantCommands
+from turnlog.services.commands.imports import ImportCommands
 from turnlog.services.commands.matches import MatchCommands
 from turnlog.services.commands.players import PlayerCommands
 from turnlog.services.commands.results import ResultCommands
@@ -88,6 +89,7 @@ class Commands(NamedTuple):
     tournaments: TournamentCommands
     settings: SettingsCommands
     entrants: EntrantCommands
+    imports: ImportCommands
     rounds: RoundCommands
     results: ResultCommands
     webhooks: WebhookCommands
@@ -183,6 +185,9 @@ class Backend:
         tournaments = TournamentCommands(
             streams, self.tournaments, self._tables, calculator, self._codes, matches.quotas, heartbeat.now
         )
+        entrants = EntrantCommands(
+            tournaments, self.tournaments, players, self._invitations, log, self._limits
+        )
         return Commands(
             players,
             StrikeCommands(log, writer, self._players, heartbeat),
@@ -191,9 +196,8 @@ class Backend:
             arbitration,
             tournaments,
             SettingsCommands(tournaments, self.tournaments, self._players, log),
-            EntrantCommands(
-                tournaments, self.tournaments, players, self._invitations, calculator, log, self._limits
-            ),
+            entrants,
+            ImportCommands(entrants, self.tournaments, self._pool, log),
             RoundCommands(tournaments, self.tournaments, self.matches),
             ResultCommands(tournaments, self.tournaments, self.matches, arbitration, calculator),
             WebhookCommands(self.tournaments, self._endpoints, self._sender, log, heartbeat.now),

@@ -11,7 +11,6 @@ from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.decide import decide
 from turnlog.domain.tournament.roles import require_director
-from turnlog.domain.tournament.signups import read_signups
 from turnlog.domain.tournament.state import Entrant, Tournament
 from turnlog.domain.user_text import clean_name
 from turnlog.infra.postgres.appends import Text, salted_text
@@ -20,7 +19,6 @@ from turnlog.infra.scheduling import in_thread, paced
 from turnlog.services.commands.labels import LabelNumbers
 from turnlog.services.commands.players import PlayerCommands
 from turnlog.services.commands.tournaments import TournamentCommands, WithTexts
-from turnlog.services.runtime.calculations import Calculator
 from turnlog.services.runtime.idempotency import IdempotencyKey, earlier_request
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.invitations import Invitations
@@ -29,8 +27,6 @@ from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import Committed
 from turnlog.services.schemas.entrants import EntrantChanges, NewEntrant
-
-_SMALL_LIST_BYTES = 8192
 
 
 class Joined(NamedTuple):
@@ -77,12 +73,11 @@ class EntrantCommands:
         tournaments: TournamentRepository,
         players: PlayerCommands,
         invitations: Invitations,
-        calculator: Calculator,
         log: Log,
         limits: RateLimits,
     ) -> None:
         self._commands, self._tournaments, self._players = commands, tournaments, players
-        self._invitations, self._calculator, self._log, self._limits = invitations, calculator, log, limits
+        self._invitations, self._log, self._limits = invitations, log, limits
 
     async def add(
         self,
@@ -103,19 +98,6 @@ class EntrantCommands:
             return WithTexts(cmd.AddEntrants(entries), [*texts, *labels.texts])
 
         return _added(await self._commands.execute(tournament_id, by, prepare, key))
-
-    async def import_list(
-        self,
-        tournament_id: str,
-        by: str,
-        data: bytes,
-        column: str | None = None,
-        key: IdempotencyKey | None = None,
-    ) -> tuple[Tournament, list[Entrant]]:
-        state = await self._tournaments.existing(tournament_id)
-        require_director(state, by, "add entrants")
-        names = await self._calculator.offload(len(data) > _SMALL_LIST_BYTES, read_signups, data, column)
-        return await self.add(tournament_id, by, [NewEntrant(name) for name in names], key)
 
     async def edit(
         self,

@@ -1,5 +1,6 @@
 """Reads users' files under caps on memory and processor time. A small file can ask for much of both."""
 
+import faulthandler
 import os
 import pickle
 import signal
@@ -105,6 +106,7 @@ def _limit(caps: Caps) -> None:
 
     # Native code's last words may quote the file, and would break a log of JSON lines.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    faulthandler.disable()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     signal.setitimer(signal.ITIMER_PROF, caps.seconds)

@@ -196,11 +196,9 @@ def test_every_setting_reaches_the_tournament_and_a_bad_file_loses_nothing(serve
     page.get_by_label("Or choose a file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": sheet}
     )
-    page.get_by_text("Say which column").click()
-    page.get_by_label("Its heading").fill("Nick")
-    press(page, "Add everyone")
-    expect(page.get_by_role("alert")).to_contain_text('no column "Nick"')
-    page.get_by_label("Its heading").fill("Alias")
+    expect(page.get_by_role("alert")).to_contain_text("unclear which column")
+    page.get_by_role("combobox", name="Names").select_option(label="1: Alias")
+    expect(page.get_by_role("region", name="To add")).to_contain_text("Jürgen")
     press(page, "Add everyone")
     expect(page.get_by_text("2 so far, and a round needs 3")).to_be_visible()
 

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 from turnlog.domain.refusals import Malformed
 from turnlog.domain.tournament.signups.headings import Meaning, meaning, mentions_a_name
-from turnlog.domain.tournament.signups.sheet import Row, Sheet
+from turnlog.domain.tournament.signups.sheet import MAX_COLUMNS, Row, Sheet
 
-MAX_COLUMNS = 200
 _SAMPLE = 200
+_POSITIONS = re.compile(r"[\d+ ]+")
 _NO_NAME = re.compile(
     r"[^\s@]+@[\w-]+\.\S+|https?://.*|[\W\d_]*|\W*\d[\W\dTZ]*([ap]m)?|yes|no|true|false|paid|unpaid|ja|nein|oui|non",
     re.IGNORECASE,
+)
+_EAST_ASIAN = re.compile(
+    r"[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]+"
 )
 
 
@@ -19,14 +22,24 @@ def looks_like_a_name(cell: str) -> bool:
     return len(cell) <= 200 and not _NO_NAME.fullmatch(cell)
 
 
-def name_columns(sheet: Sheet, chosen: str | None) -> tuple[Sheet, list[int]]:
-    """The columns that make up a name, in the order in which they are said, and the sheet with its header."""
+def with_header(sheet: Sheet, chosen: str | None) -> Sheet:
+    """Finds a header whose words are unknown: by the heading that was chosen, or by what stands below it."""
+    if chosen and not sheet.header:
+        for row in sheet.rows[:30]:
+            if _by_name(row, chosen) and not _POSITIONS.fullmatch(chosen):
+                return sheet.headed_by(row.line)
+    return _with_unknown_header(sheet)
+
+
+def name_columns(sheet: Sheet, chosen: str | None) -> list[int]:
+    """The columns that make up a name, in the order in which they are said."""
     if chosen and chosen.strip():
         return _as_chosen(sheet, chosen)
-    sheet = _with_unknown_header(sheet)
-    if sheet.header:
-        return sheet, _by_heading(sheet, sheet.header)
-    return sheet, _by_content(sheet)
+    return _by_heading(sheet, sheet.header) if sheet.header else _by_content(sheet)
+
+
+def chosen_column(sheet: Sheet, chosen: str) -> int:
+    return _as_chosen(sheet, chosen)[0]
 
 
 def _values(sheet: Sheet, column: int) -> list[str]:
@@ -39,7 +52,7 @@ def _holds_names(sheet: Sheet, column: int) -> bool:
 
 
 def _width(sheet: Sheet) -> int:
-    rows = [sheet.header] if sheet.header else sheet.rows[:_SAMPLE]
+    rows = [*filter(None, [sheet.header]), *sheet.rows[:_SAMPLE]]
     return min(MAX_COLUMNS, max(len(row.cells) for row in rows))
 
 
@@ -48,7 +61,7 @@ def _with_unknown_header(sheet: Sheet) -> Sheet:
     index = next((index for index, row in enumerate(sheet.rows) if sum(map(bool, row.cells)) > 1), None)
     if sheet.header or index is None:
         return sheet
-    top, below = sheet.rows[index], Sheet(sheet.rows[index], sheet.rows[index + 1 :])
+    top, below = sheet.rows[index], sheet.headed_by(sheet.rows[index].line)
     if all(looks_like_a_name(cell) for cell in top.cells if cell.strip("#")):
         for column, cell in enumerate(top.cells[:MAX_COLUMNS]):
             values = _values(below, column)
@@ -70,20 +83,28 @@ def _by_heading(sheet: Sheet, header: Row) -> list[int]:
             raise _unclear(sheet, columns)
         return columns[:1]
 
-    first, last = only("first"), only("last")
+    def in_order(given: list[int], family: list[int]) -> list[int]:
+        cells = [cell for column in given + family for cell in _values(sheet, column)]
+        if only("leading_last") or all(map(_EAST_ASIAN.fullmatch, cells)):
+            return family + only("middle") + given
+        return given + only("middle") + family
+
+    first, last = only("first"), (only("last") or only("leading_last")) + only("second_last")
     if first and last:
-        return first + only("middle") + last
+        return in_order(first, last)
     if name := only("name"):
         # Beside "Vorname" or "Surname", a plain "Name" is the other half, unless it holds both.
         part = first or last
         if not part or all(row.cell(part[0]) in row.cell(name[0]) for row in sheet.rows[:_SAMPLE]):
             return name
-        return first + name + last
+        return in_order(first or name, last or name)
     if columns := first or last or only("alias"):
         return columns
     for heading in header.cells[:MAX_COLUMNS]:
         if meaning(heading) == "name":
             raise Malformed(f'The column "{heading[:40]}" has no names in it. Say which column to use.')
+    if len(headed := [column for column, cell in enumerate(header.cells) if cell]) == 1:
+        return headed
     headings = ", ".join(f'"{cell[:40]}"' for cell in header.cells[:20] if cell)
     raise Malformed(
         f"None of the columns on line {header.line} ({headings}) is clearly the names. "
@@ -92,8 +113,9 @@ def _by_heading(sheet: Sheet, header: Row) -> list[int]:
 
 
 def _by_content(sheet: Sheet) -> list[int]:
-    if _width(sheet) == 1:
-        return [0]
+    used = {column for row in sheet.rows for column, cell in enumerate(row.cells) if cell}
+    if len(used) == 1:
+        return list(used)
     columns = [column for column in range(_width(sheet)) if _holds_names(sheet, column)]
     if not columns:
         raise Malformed("No column of this list holds names: they are all addresses, numbers or the like.")
@@ -122,24 +144,30 @@ def _unclear(sheet: Sheet, columns: Sequence[int]) -> Malformed:
     )
 
 
-def _as_chosen(sheet: Sheet, chosen: str) -> tuple[Sheet, list[int]]:
+def _by_name(header: Row, chosen: str) -> list[int]:
+    headings = [" ".join(cell.casefold().split()) for cell in header.cells[:MAX_COLUMNS]]
+    for parts in ([chosen], chosen.split("+")):
+        wanted = [" ".join(part.casefold().split()) for part in parts]
+        if all(part and part in headings for part in wanted):
+            return [headings.index(part) for part in wanted]
+    return []
+
+
+def _as_chosen(sheet: Sheet, chosen: str) -> list[int]:
     """By heading, number or letter, and several joined with a plus."""
-    candidates = [sheet.header] if sheet.header else sheet.rows[:30]
+    named = _by_name(sheet.header, chosen) if sheet.header else []
+    if named and not _POSITIONS.fullmatch(chosen):
+        return named
     parts = [part.strip() for part in chosen.split("+")]
-    for wanted in ([chosen.strip()], parts):
-        for row in candidates:
-            headings = [" ".join(cell.casefold().split()) for cell in row.cells]
-            if all(part.casefold() in headings for part in wanted):
-                below = Sheet(row, [each for each in sheet.rows if each.line > row.line])
-                return below, [headings.index(part.casefold()) for part in wanted]
-    sheet = _with_unknown_header(sheet)
     width = _width(sheet)
     positions = {str(column + 1): column for column in range(width)}
     positions |= {chr(ord("A") + column): column for column in range(min(width, 26))}
     if all(part.upper() in positions for part in parts):
-        return sheet, [positions[part.upper()] for part in parts]
-    named = ", ".join(f'"{cell[:40]}"' for cell in sheet.header.cells[:20] if cell) if sheet.header else ""
+        return [positions[part.upper()] for part in parts]
+    if named:
+        return named
+    headings = ", ".join(f'"{cell[:40]}"' for cell in sheet.header.cells[:20] if cell) if sheet.header else ""
     raise Malformed(
         f'The list has no column "{chosen[:80]}". Give a number from 1 to {width}'
-        + (f", or one of {named}." if named else ".")
+        + (f", or one of {headings}." if headings else ".")
     )

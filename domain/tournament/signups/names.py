@@ -1,28 +1,34 @@
-"""Extracts every name from a sign-up list, or refuses the list and says what to fix."""
+"""Extracts every person from a sign-up list, or refuses the list and says what to fix."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 
 from turnlog.domain.refusals import Malformed, TooLarge
-from turnlog.domain.tournament.signups.columns import looks_like_a_name, name_columns
-from turnlog.domain.tournament.signups.encoding import decode
-from turnlog.domain.tournament.signups.headings import meaning
-from turnlog.domain.tournament.signups.sheet import Row, Sheet, read_sheet
+from turnlog.domain.tournament.signups import chat, details
+from turnlog.domain.tournament.signups.columns import looks_like_a_name, name_columns, with_header
+from turnlog.domain.tournament.signups.encoding import ENCODINGS, decode
+from turnlog.domain.tournament.signups.headings import ALSO_NAMES, meaning
+from turnlog.domain.tournament.signups.reading import (
+    MAX_QUOTED,
+    Choices,
+    Entry,
+    ListedPerson,
+    SignUpList,
+    some_lines,
+)
+from turnlog.domain.tournament.signups.sheet import HEADER_WITHIN, Row, Sheet, read_sheet, sheet_of
+from turnlog.domain.tournament.signups.workbook import is_workbook, read_workbook
 from turnlog.domain.user_text import clean_name
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_NAMES = 10_000
-MAX_LINES = 100_000
 
-_BULLET = re.compile(r"(?:#?\d{1,5}\s?[.):]\s*(?=\D)|\d{1,5}\s-\s|[-*–—]\s+|[•·▪◦●]\s*)(?:\[[ xX]\]\s*)?")
+_WAITING = "on the waiting list"
+_WORTH_A_WARNING = (chat.TITLE, chat.NOT_COMING, chat.UNDECIDED, _WAITING)
+_NO_NAMES = "The list has no names in it. Give one on each line, or a sheet with a Name column."
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)+")
 _ADDRESS = re.compile(r"(?<=\S)(?:\s[-–]\s|\s)\s*[<(]?[^\s@]+@[^\s@]+\.[^\s@]+$")
-_TITLE = re.compile(
-    r"^#+\s|:$|\b(sign[- ]?ups?|registrations?|roster|entrants|participants|players|attendees|tournament"
-    r"|championship|exported|generated|anmeldungen|teilnehmerliste|turnier|inscriptions|inscripciones)\b",
-    re.IGNORECASE,
-)
 _FOOTER = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|count)(\W+(\d.*|players.*|entrants.*))?:?"
     r"|\(?\d+ (players|entrants|people|rows|records)\b.*"
@@ -31,27 +37,20 @@ _FOOTER = re.compile(
 )
 
 
-def read_signups(data: bytes, column: str | None = None) -> list[str]:
-    """The names, in the order of the list. `column` is a heading, a number or a letter, or several with +."""
+def read_list(data: bytes, choices: Choices | None = None) -> SignUpList:
+    """The people, in the order of the list. A fault is its `problem`, beside all that was found before it."""
     if len(data) > MAX_BYTES:
         raise TooLarge("A sign-up list can be 2 MiB at most. Save just the column with the names.")
-    text = decode(data).rstrip(" \t\n,;") + "\n"
-    if text.count("\n") > MAX_LINES:
-        raise TooLarge(f"A sign-up list can have {MAX_NAMES:,} names, on {MAX_LINES:,} lines, at most.")
-    sheet = read_sheet(text)
-    if not sheet.rows:
-        raise Malformed("The list has no names in it. Give one on each line, or a sheet with a Name column.")
-    entries = _across(sheet) if column is None else []
-    entries = entries or _down(*name_columns(sheet, column))
-    if len(entries) > MAX_NAMES:
-        raise TooLarge(f"A sign-up list can have {MAX_NAMES:,} names at most; this one has {len(entries):,}.")
-    if not entries:
-        raise Malformed("The list has no names in it: the column for them is empty.")
-    if not column and all(_EMAIL.fullmatch(entry[:400]) for _, entry in entries[1:] or entries):
-        raise Malformed("The list has email addresses, but no names. Add a column with the heading Name.")
-    named = [(line, _cleaned(line, entry)) for line, entry in _unnumbered(entries)]
-    _refuse_duplicates(named)
-    return [name for _, name in named]
+    found, choices = SignUpList(), choices or Choices()
+    try:
+        read = _from_workbook if is_workbook(data) else _from_text
+        sheet, guessed = read(data, choices, found)
+        found.people = _people(sheet, choices, found)
+        _warn(found, guessed)
+    except Malformed as fault:
+        found.problem = fault.detail
+    found.passed_over.sort(key=lambda each: each.line)
+    return found
 
 
 def name_key(name: str) -> str:
@@ -60,48 +59,166 @@ def name_key(name: str) -> str:
     return " ".join("".join(each for each in folded if unicodedata.category(each) != "Cf").split())
 
 
-def _unnumbered(entries: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Strip list numbers. A bare number stays, as in "3 Amigos", unless the numbers count up from 1."""
-    counting = all(entry.startswith(f"{number} ") for number, (_, entry) in enumerate(entries, 1))
-    if len(entries) < 2 or not counting or _BULLET.match(entries[0][1]):
-        return entries
-    return [(line, entry.partition(" ")[2]) for line, entry in entries]
+def _from_text(data: bytes, choices: Choices, found: SignUpList) -> tuple[Sheet, bool]:
+    """The sheet, and whether its encoding is a guess."""
+    text, found.layout.encoding, guessed = decode(data, choices.encoding)
+    return read_sheet(text), guessed
 
 
-def _across(sheet: Sheet) -> list[tuple[int, str]]:
+def _from_workbook(data: bytes, choices: Choices, found: SignUpList) -> tuple[Sheet, bool]:
+    """The sheet that was chosen, or the first that has a heading for names, or the first."""
+    sheets = read_workbook(data)
+    names = found.layout.sheets = list(sheets)
+    if not names:
+        raise Malformed(_NO_NAMES)
+    listed = ", ".join(f'"{name[:40]}"' for name in names[:10])
+    if wanted := (choices.sheet or "").strip():
+        by_number = {str(number): name for number, name in enumerate(names, 1)}
+        name = next((name for name in names if name_key(name) == name_key(wanted)), by_number.get(wanted))
+        if name is None:
+            raise Malformed(
+                f'The workbook has no sheet "{wanted[:40]}" with anything in it. It has {listed}.'
+            )
+    else:
+        name = next((name for name in names if _has_name_heading(sheets[name])), names[0])
+        if len(names) > 1:
+            found.warnings.append(f'Only the sheet "{name[:40]}" was read, of {listed}.')
+    found.layout.sheet = name
+    return sheet_of(sheets[name]), False
+
+
+def _has_name_heading(rows: list[Row]) -> bool:
+    return any(
+        meaning(cell) in ("name", "first") for row in rows[:HEADER_WITHIN] for cell in row.cells if cell
+    )
+
+
+def _people(sheet: Sheet, choices: Choices, found: SignUpList) -> list[ListedPerson]:
+    layout = found.layout
+    top = sheet.every_row()[:HEADER_WITHIN]
+    layout.top_rows = [Row(row.line, [cell[:MAX_QUOTED] for cell in row.cells[:50]]) for row in top]
+    if choices.heading_row is None:
+        sheet = with_header(sheet, choices.column)
+    else:
+        sheet = sheet.headed_by(choices.heading_row)
+    layout.heading_row = sheet.header.line if sheet.header else 0
+    for row in sheet.above:
+        found.pass_over(row, "above the headings" if sheet.header else chat.TITLE)
+    if not sheet.rows:
+        raise Malformed(_NO_NAMES)
+    statuses = details.detail_columns(sheet, choices.status_column, "status", "cancelled")
+    seed = next(iter(details.detail_columns(sheet, choices.seed_column, "seed")), None)
+    apart = next(iter(details.detail_columns(sheet, choices.apart_column, "apart")), None)
+    layout.status_column, layout.seed_column, layout.apart_column = (
+        None if column is None else column + 1 for column in (next(iter(statuses), None), seed, apart)
+    )
+    entries = _entries(sheet, choices, statuses, found)
+    rows = [entry.row for entry in entries]
+    people = [
+        ListedPerson(row.line, _cleaned(row.line, entry.name), number, details.labels(row, apart))
+        for entry, row, number in zip(entries, rows, details.seeds(rows, seed, found), strict=True)
+    ]
+    _refuse_duplicates([(person.line, person.name) for person in people])
+    return people
+
+
+def _entries(sheet: Sheet, choices: Choices, statuses: list[int], found: SignUpList) -> list[Entry]:
+    if choices.column or not (entries := _across(sheet)):
+        columns = name_columns(sheet, choices.column)
+        found.layout.columns = [column + 1 for column in columns]
+        entries = _down(sheet, columns, found)
+    # Refused before the work that each would take. Up to as many again may yet be passed over.
+    _refuse_too_many(len(entries), 2 * MAX_NAMES)
+    entries = details.still_coming(entries, sheet, statuses, found)
+    if nameless := next((entry.row for entry in entries if not entry.name), None):
+        raise Malformed(
+            f"Line {nameless.line} has an email address but no name. Add one, or remove the line."
+        )
+    entries = chat.people_among(entries, found, headed=sheet.header is not None)
+    waiting, entries = (
+        [each for each in entries if each.waiting],
+        [each for each in entries if not each.waiting],
+    )
+    found.layout.waiting = len(waiting)
+    if choices.with_waiting:
+        entries += waiting
+    else:
+        for entry in waiting:
+            found.pass_over(entry.row, _WAITING)
+    _refuse_too_many(len(entries), MAX_NAMES)
+    if not entries:
+        reasons = ", ".join(dict.fromkeys(each.why for each in found.passed_over))
+        raise Malformed(f"The list has no names in it: every line was passed over ({reasons}).")
+    if not choices.column and all(_EMAIL.fullmatch(entry.name[:400]) for entry in entries[1:] or entries):
+        raise Malformed("The list has email addresses, but no names. Add a column with the heading Name.")
+    return entries
+
+
+def _refuse_too_many(count: int, most: int) -> None:
+    if count > most:
+        raise TooLarge(f"A sign-up list can have {MAX_NAMES:,} names at most; this one has {count:,}.")
+
+
+def _warn(found: SignUpList, guessed: bool) -> None:
+    people, warnings = found.people, found.warnings
+    # Where only other columns have such letters, a wrong guess does no harm.
+    texts = (text for person in people for text in (person.name, *person.apart))
+    if guessed and (example := next((text for text in texts if not text.isascii()), None)):
+        encoding = ENCODINGS[found.layout.encoding or ""]
+        warnings.append(
+            f'The encoding was guessed to be {encoding}, which gives "{example}". '
+            "If that is misspelt, choose another encoding."
+        )
+    for why in _WORTH_A_WARNING:
+        if passed := [each for each in found.passed_over if each.why == why]:
+            lines = sorted({each.line for each in passed})
+            warnings.append(f"Passed over as {why}: {some_lines(lines)}.")
+    if lost := [person.line for person in people if re.search(r"\?\w|\?\?|^\?", person.name)]:
+        warnings.append(
+            f'A "?" may stand for a letter that was lost when the file was saved: {some_lines(lost)}.'
+        )
+    if not found.layout.heading_row and people[0].name.lower() in ALSO_NAMES:
+        warnings.append(
+            f'"{people[0].name}" is taken for a name. If it is a heading, choose the heading row.'
+        )
+
+
+def _across(sheet: Sheet) -> list[Entry]:
     """A single line of names, as in "Ann, Bo, Cy"."""
     row = sheet.rows[0]
-    cells = [cell for cell in row.cells if cell]
-    alone = len(sheet.rows) == 1 and sheet.header is None
-    if alone and len(cells) > 2 and all(map(looks_like_a_name, cells)):
-        return [(row.line, cell) for cell in cells]
-    return []
+    if len(sheet.rows) > 1 or sheet.header:
+        return []
+    names = chat.numbered_in_one_line(" ".join(row.cells))
+    cells = [name.strip() for cell in row.cells for name in re.split("[、，；]", cell) if name.strip()]
+    if not names and len(cells) > 2 and all(map(looks_like_a_name, cells)):
+        names = cells
+    return [Entry(Row(row.line, [name]), name) for name in names]
 
 
-def _down(sheet: Sheet, columns: Sequence[int]) -> list[tuple[int, str]]:
-    header, entries = sheet.header, []
+def _down(sheet: Sheet, columns: Sequence[int], found: SignUpList) -> list[Entry]:
+    """Rows with an email address but no name are among them, since their status may excuse them."""
+    header, entries, rows = sheet.header, [], list(sheet.rows)
     headings = [header.cell(column).casefold() for column in columns] if header else None
-    rows = list(sheet.rows if header else _below_title(sheet.rows))
     while rows and _is_footer(rows[-1], columns):
-        rows.pop()
+        found.pass_over(rows.pop(), "a total or a closing line")
     for row in rows:
         cells = [row.cell(column) for column in columns]
         name = " ".join(filter(None, cells))
-        if [cell.casefold() for cell in cells] == headings or name.startswith("# "):
-            continue
-        if header and row is sheet.rows[0] and len(row.cells) == 1 and meaning(name) == "name":
-            continue
-        if header:
-            _check_aligned(row, header, columns)
-        if name:
-            entries.append((row.line, name))
-        elif _has_address(row):
-            raise Malformed(f"Line {row.line} has an email address but no name. Add one, or remove the line.")
-    if 2 * sum(bool(_BULLET.match(name)) for _, name in entries) > len(entries):
-        entries = [
-            (line, name[mark.end() :] if (mark := _BULLET.match(name)) else name) for line, name in entries
-        ]
-    return [(line, name) for line, name in entries if name]
+        filled = [cell for cell in row.cells if cell]
+        second_heading = header and row is rows[0] and len(filled) == 1 and meaning(name) == "name"
+        if second_heading or [cell.casefold() for cell in cells] == headings:
+            found.pass_over(row, "the headings again")
+        elif name.startswith("# "):
+            found.pass_over(row, "a comment")
+        elif name or _has_address(row):
+            if header:
+                _check_aligned(row, header, columns)
+            entries.append(Entry(row, name))
+        elif len(filled) == 1 and chat.is_section_title(filled[0]):
+            entries.append(Entry(row, filled[0]))
+        else:
+            found.pass_over(row, "no name")
+    return entries
 
 
 def _has_address(row: Row) -> bool:
@@ -113,22 +230,6 @@ def _is_footer(row: Row, columns: Sequence[int]) -> bool:
     name = " ".join(map(row.cell, columns)).strip()
     cells = [name] if looks_like_a_name(name) else row.cells
     return not _has_address(row) and (not name or any(map(_FOOTER.fullmatch, cells)))
-
-
-def _below_title(rows: list[Row]) -> list[Row]:
-    """Without a header, a line at the top is passed over only if it is plainly no name."""
-    first = next((index for index, row in enumerate(rows[:4]) if _BULLET.match(row.cells[0])), 0)
-    if len(rows) > first + 1 and all(_BULLET.match(row.cells[0]) for row in rows[first:]):
-        return rows[first:]
-    titles = [
-        index
-        for index, row in enumerate(rows[: min(3, len(rows) - 1)])
-        if not any(row.cells[1:]) and _TITLE.search(row.cells[0])
-    ]
-    start = 0
-    while start in titles:
-        start += 1
-    return rows[start:]
 
 
 def _check_aligned(row: Row, header: Row, columns: Sequence[int]) -> None:

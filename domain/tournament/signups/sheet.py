@@ -7,10 +7,12 @@ from itertools import islice
 
 from msgspec import Struct
 
-from turnlog.domain.refusals import Malformed
-from turnlog.domain.tournament.signups.headings import Meaning, meaning
+from turnlog.domain.refusals import Malformed, TooLarge
+from turnlog.domain.tournament.signups.headings import ALSO_NAMES, Meaning, meaning
 
 SEPARATORS = "\t;|,"
+MAX_COLUMNS = 200
+MAX_LINES = 100_000
 HEADER_WITHIN = 30
 """How many rows with something in them are searched for the header."""
 
@@ -31,9 +33,46 @@ class Sheet(Struct, frozen=True):
     header: Row | None
     rows: list[Row]
     """Those below the header that have something in them."""
+    above: list[Row] = []
+
+    def every_row(self) -> list[Row]:
+        return [*self.above, *filter(None, [self.header]), *self.rows]
+
+    def headed_by(self, line: int) -> "Sheet":
+        """With that line for its header, or with none for 0."""
+        rows = self.every_row()
+        header = next((row for row in rows if row.line == line), None)
+        if line and header is None:
+            raise Malformed(f"Line {line} has no headings: it is empty, or past the end of the list.")
+        return _below(header, rows)
 
 
-def read_sheet(text: str) -> Sheet:
+def sheet_of(rows: list[Row]) -> Sheet:
+    """For cells that come apart already, as a workbook's do."""
+    # One column is read as a pasted list is. It may be a CSV file that was opened with the wrong separator.
+    used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
+    if len(used) == 1:
+        lines = {row.line: " ".join("".join(row.cells).replace("\0", "").splitlines()) for row in rows}
+        text = "".join(lines.get(line, "") + "\n" for line in range(min(lines), max(lines) + 1))
+        split, margin = read_sheet(text, min(lines)), [""] * min(used)
+        moved = [Row(row.line, margin + row.cells) for row in split.every_row()]
+        sheet = Sheet(None, moved[len(split.above) :], moved[: len(split.above)])
+        return sheet.headed_by(split.header.line) if split.header else sheet
+    header = _header(rows[:HEADER_WITHIN])[1]
+    sheet = _below(header, rows)
+    return _without_lone_title(sheet) if header and sum(map(bool, header.cells)) == 1 else sheet
+
+
+def _without_lone_title(sheet: Sheet) -> Sheet:
+    """A lone "Players" above several columns is a title."""
+    return Sheet(None, sheet.rows, [*sheet.above, *filter(None, [sheet.header])])
+
+
+def read_sheet(text: str, first_line: int = 1) -> Sheet:
+    text = text.rstrip(" \t\n,;") + "\n"
+    if text.count("\n") > MAX_LINES:
+        raise TooLarge(f"A sign-up list can have 10,000 names, on {MAX_LINES:,} lines, at most.")
+    text = "\n" * (first_line - 1) + text
     separators = SEPARATORS
     if declared := _DECLARED.match(text):
         separators = declared[1]
@@ -50,13 +89,14 @@ def read_sheet(text: str) -> Sheet:
         return _below(spaced, _rows(tabbed, "\t"))
     for separator, rows in samples.items():
         if _in_columns(rows, separator):
-            # A lone "Players" above several columns is a title.
-            return Sheet(None, _below(header, _rows(text, separator)).rows)
+            rows = _rows(text, separator)
+            return _without_lone_title(_below(header and Row(header.line, header.cells[:1]), rows))
     return _below(header, _lines(text))
 
 
 def _below(header: Row | None, rows: list[Row]) -> Sheet:
-    return Sheet(header, [row for row in rows if header is None or row.line > header.line])
+    line = header.line if header else 0
+    return Sheet(header, [row for row in rows if row.line > line], [row for row in rows if row.line < line])
 
 
 def _rows(text: str, separator: str, limit: int | None = None) -> list[Row]:
@@ -70,7 +110,7 @@ def _rows(text: str, separator: str, limit: int | None = None) -> list[Row]:
             if cells and "\0" in cells[-1]:
                 if cells != ["\0"]:
                     raise csv.Error
-            elif _has_content("".join(cells)):
+            elif has_content("".join(cells)):
                 rows.append(Row(line, cells if limit else [cell.strip() for cell in cells]))
             if len(rows) == limit:
                 break
@@ -89,12 +129,12 @@ def _lines(text: str) -> list[Row]:
         cell = line.strip().strip(SEPARATORS).strip()
         if quoted := re.fullmatch(r'"((?:[^"]|"")*)"', cell):
             cell = quoted[1].replace('""', '"').strip()
-        if _has_content(cell):
+        if has_content(cell):
             rows.append(Row(number, [cell]))
     return rows
 
 
-def _has_content(text: str) -> bool:
+def has_content(text: str) -> bool:
     """False for an empty row, and for a rule drawn with dashes."""
     return bool(re.search(r'[^\s\u200b"|,;:=_*+-]', text))
 
@@ -103,7 +143,7 @@ def _header(rows: list[Row]) -> tuple[tuple[int, int], Row | None]:
     """The row with the most headings that are known, and how good it is. A title may hold one too."""
     best: tuple[tuple[int, int], Row | None] = ((0, 0), None)
     for index, row in enumerate(rows):
-        meanings = [found for cell in islice(row.cells, 200) if (found := meaning(cell))]
+        meanings = [found for cell in islice(row.cells, MAX_COLUMNS) if (found := meaning(cell))]
         filled = sum(bool(cell.strip()) for cell in row.cells)
         if not meanings or not _could_be_header(rows, index, meanings, filled):
             continue
@@ -118,7 +158,9 @@ def _could_be_header(rows: list[Row], index: int, meanings: list[Meaning], fille
     cells = rows[index].cells
     if any(_ADDRESS.search(cell[:200]) for cell in cells if len(cell.split()) == 1):
         return False
-    if set(meanings) == {"other"}:
+    if len(meanings) == 1 and not ALSO_NAMES.isdisjoint(cell.strip().lower() for cell in cells):
+        return False
+    if set(meanings) <= {"other", "seed", "apart", "status", "cancelled"}:
         return len(meanings) >= max(2, filled - 1)
     if index == 0 or len(meanings) > 1 or any(cell.strip().casefold() == "name" for cell in cells):
         return True

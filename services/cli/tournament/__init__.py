@@ -8,6 +8,7 @@ from turnlog.services.cli.tournament import (
     account,
     entrants,
     event,
+    imports,
     rehearsal,
     results,
     rounds,
@@ -19,7 +20,7 @@ app = App(name="tournament", help="Run a tournament from the terminal, or rehear
 
 _GROUPS: dict[str, tuple[Callable[..., object], ...]] = {
     "The event": (*event.COMMANDS, rehearsal.rehearse),
-    "Entrants": entrants.COMMANDS,
+    "Entrants": (*imports.COMMANDS, *entrants.COMMANDS),
     "Rounds": rounds.COMMANDS,
     "Results": (*results.COMMANDS, *standings.COMMANDS),
     "You": account.COMMANDS,

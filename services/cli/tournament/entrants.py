@@ -1,7 +1,5 @@
 """Adding, checking in, dropping and removing entrants."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -9,9 +7,8 @@ from cyclopts import Parameter
 
 from turnlog.domain.refusals import Malformed
 from turnlog.domain.text import counted
-from turnlog.domain.tournament.signups import MAX_BYTES, name_key, read_signups
+from turnlog.domain.tournament.signups import name_key
 from turnlog.domain.tournament.state import EntrantStatus
-from turnlog.services.cli.sources import read_file
 from turnlog.services.cli.tournament.name_matching import listed
 from turnlog.services.cli.tournament.output import columns
 from turnlog.services.cli.tournament.session import (
@@ -31,7 +28,7 @@ Undo = Annotated[Flag, Parameter(help="Take it back.")]
 _STATUS_WORDS = {"registered": "not checked in", "waiting": "on the waiting list"}
 
 
-def _entrant_lines(entrants: Sequence[Json]) -> Iterator[str]:
+def entrant_lines(entrants: Sequence[Json]) -> Iterator[str]:
     rows = [[each["number"], each["name"], each["seed"], each["status"]] for each in entrants]
     return columns(["No.", "Name", "Seed", "Status"], rows)
 
@@ -48,36 +45,8 @@ async def _not_yet_entered(session: Session, names: Sequence[str]) -> tuple[list
 
 def _show_added(session: Session, added: list[Json], known: list[str]) -> None:
     session.answer(
-        {"entrants": added}, [*_entrant_lines(added), f"Added {counted(len(added), 'entrant')}.", *known]
+        {"entrants": added}, [*entrant_lines(added), f"Added {counted(len(added), 'entrant')}.", *known]
     )
-
-
-async def import_(
-    file: Annotated[str, Parameter(allow_leading_hyphen=True)] = "-",
-    *,
-    column: str | None = None,
-    target: Target = DEFAULT_TARGET,
-) -> None:
-    """Enter everyone on a sign-up list who is not entered yet, or nobody if the list has a fault.
-
-    Parameters
-    ----------
-    file
-        A spreadsheet saved as CSV or text, or one name a line; - is standard input.
-    column
-        The column with the names, if that is not clear.
-    """
-    async with directing(target) as session:
-        data = read_file(file, MAX_BYTES)
-        new, known = await _not_yet_entered(session, read_signups(data, column))
-        if known:
-            sheet = io.StringIO()
-            csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows([name] for name in ["name", *new])
-            data, column = sheet.getvalue().encode(), "name"
-        added = (
-            (await session.call("POST", "/entrants/import", data, column=column))["entrants"] if new else []
-        )
-        _show_added(session, added, known)
 
 
 async def add(name: str, *, seed: int | None = None, target: Target = DEFAULT_TARGET) -> None:
@@ -100,7 +69,7 @@ async def entrants(*, status: EntrantStatus | None = None, target: Target = DEFA
     """List the entrants, in order of entry."""
     async with directing(target) as session:
         found = await session.entrants(status)
-        session.answer({"entrants": found}, [*_entrant_lines(found)] or ["There are none."])
+        session.answer({"entrants": found}, [*entrant_lines(found)] or ["There are none."])
 
 
 async def edit(
@@ -112,7 +81,7 @@ async def edit(
         entrant = await session.call(
             "PATCH", f"/entrants/{entrant['id']}", without_none(name=name, seed=seed)
         )
-        session.answer(entrant, _entrant_lines([entrant]))
+        session.answer(entrant, entrant_lines([entrant]))
 
 
 async def _take_step(target: Target, step: str, names: Sequence[str], reason: str | None = None) -> None:
@@ -201,4 +170,4 @@ async def codes(*names: Names, new: Flag = False, target: Target = DEFAULT_TARGE
         session.answer({"join_code": code, "entrants": found}, lines)
 
 
-COMMANDS = (import_, add, entrants, edit, check_in, codes, drop, disqualify, admit, remove)
+COMMANDS = (add, entrants, edit, check_in, codes, drop, disqualify, admit, remove)

@@ -1,17 +1,14 @@
-"""Entrants: adding, importing, joining by code, and each step with its undo."""
+"""Entrants: adding, joining by code, and each step with its undo."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from litestar import delete, get, patch, post
 from litestar.handlers import HTTPRouteHandler
-from litestar.openapi.spec import OpenAPIMediaType, OpenAPIType, Operation, RequestBody, Schema
-from litestar.params import Parameter
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.settings import MAX_ENTRANTS
-from turnlog.domain.tournament.signups import MAX_BYTES
 from turnlog.domain.tournament.state import Entrant, EntrantStatus, Tournament
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
 from turnlog.services.http.requests import HttpRequest
@@ -62,13 +59,6 @@ class CheckIns(Struct, frozen=True, forbid_unknown_fields=True):
     entrants: Annotated[tuple[Short, ...], Meta(max_length=MAX_ENTRANTS)] | None = None
 
 
-class _TakesList(Operation):
-    def __init__(self, **fields: Any) -> None:
-        sheet = RequestBody({"text/csv": OpenAPIMediaType(Schema(type=OpenAPIType.STRING))}, required=True)
-        super().__init__(**fields)
-        self.request_body = sheet
-
-
 async def _shown(
     request: HttpRequest, state: Tournament, entrants: list[Entrant], by: str
 ) -> list[EntrantView]:
@@ -85,24 +75,6 @@ async def add_entrant(request: HttpRequest, tournament_id: str, data: NewEntrant
     by, key = await sender_of(request)
     commands = request.commands.entrants
     return (await _shown(request, *await commands.add(tournament_id, by, [data], key), by))[0]
-
-
-@post(
-    f"{TOURNAMENT}/entrants/import",
-    status_code=200,
-    request_max_body_size=MAX_BYTES,
-    operation_class=_TakesList,
-)
-async def import_entrants(
-    request: HttpRequest,
-    tournament_id: str,
-    column: Annotated[str | None, Parameter(max_length=200, description="The column with the names.")] = None,
-) -> EntrantList:
-    """Enter everyone on a list, or nobody. The body is `text/csv`: a sheet, or one name a line."""
-    by, key = await sender_of(request)
-    commands = request.commands.entrants
-    added = await commands.import_list(tournament_id, by, await request.body(), column, key)
-    return EntrantList(await _shown(request, *added, by))
 
 
 async def _admit(
@@ -214,7 +186,6 @@ def _step_route(step: cmd.Step, description: str) -> HTTPRouteHandler:
 
 HANDLERS = (
     add_entrant,
-    import_entrants,
     claim_entrant,
     join_tournament,
     list_entrants,

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from tests.support.signups import read_signups
 from turnlog.domain.refusals import Malformed, TooLarge
-from turnlog.domain.tournament.signups import MAX_BYTES, MAX_NAMES, read_signups
+from turnlog.domain.tournament.signups import MAX_BYTES, MAX_NAMES
 from turnlog.domain.tournament.spreadsheet import write_csv
 
 PARTS = [("Renée", "Fictive"), ("Søren", "Prøve"), ("Pat Lee", "D'Emo"), ("Íñigo", "Müller-Test")]
@@ -133,7 +134,7 @@ def test_chosen_columns_can_be_joined():
         (b"Email\na@example.com\nb@example.com", "no names"),
         (b"Name,Email\n,\n", "no names"),
         (b"", "no names"),
-        (b"PK\x03\x04\x14\x00", r"\.xlsx.*CSV UTF-8"),
+        (b"PK\x03\x04\x14\x00", r"damaged.*CSV UTF-8"),
         (bytes(range(256)), "CSV UTF-8"),
         ("Ren\ufffde".encode(), "Line 1: a letter"),
     ],

@@ -177,10 +177,34 @@ interface Answers {
   "POST /v1/tournaments": { id: string };
   "POST /v1/tournaments/join": { id: string; tournament_id: string };
   "PATCH /v1/tournaments/{}": { options?: Fields | null };
-  "POST /v1/tournaments/{}/entrants/import": { entrants: { status: string }[] };
+  "POST /v1/tournaments/{}/entrants/import": Imported | ImportPreview;
   "GET /v1/tournaments/{}/rounds/{}": { version: number };
   "PUT /v1/tournaments/{}/rounds/{}/tables/{}/result": ResultAnswer;
   "POST /v1/tournaments/{}/webhooks": { secret: string };
+}
+
+interface Imported {
+  entrants: { status: string }[];
+}
+
+interface ImportPreview {
+  entrants: { line: number; name: string; seed: number | null; apart: string[] }[];
+  passed_over: { line: number; text: string; why: string }[];
+  warnings: string[];
+  problem: string | null;
+  encodings: Record<string, string>;
+  layout: {
+    encoding: string | null;
+    sheet: string | null;
+    sheets: string[];
+    heading_row: number;
+    columns: number[];
+    seed_column: number | null;
+    status_column: number | null;
+    apart_column: number | null;
+    waiting: number;
+    top_rows: { line: number; cells: string[] }[];
+  };
 }
 
 /** The site's own routes, which the OpenAPI document leaves out. */

@@ -1,0 +1,72 @@
+"""The columns beside the names: whether somebody is coming, their seed, and labels to keep apart."""
+
+import re
+
+from turnlog.domain.tournament.signups.chat import NOT_COMING, UNDECIDED
+from turnlog.domain.tournament.signups.columns import chosen_column
+from turnlog.domain.tournament.signups.headings import Meaning, answer, meaning
+from turnlog.domain.tournament.signups.reading import NO_COLUMN, Entry, SignUpList, some_lines
+from turnlog.domain.tournament.signups.sheet import MAX_COLUMNS, Row, Sheet
+
+MAX_SEED = 1_000_000
+
+_SEED = re.compile(r"#?\s?(\d{1,7})(?:[.,]0*|st|nd|rd|th)?")
+
+
+def detail_columns(sheet: Sheet, chosen: str | None, *kinds: Meaning) -> list[int]:
+    if chosen and chosen.strip():
+        return [] if chosen.strip().lower() == NO_COLUMN else [chosen_column(sheet, chosen)]
+    headings = sheet.header.cells[:MAX_COLUMNS] if sheet.header else []
+    return [column for column, heading in enumerate(headings) if meaning(heading) in kinds]
+
+
+def still_coming(entries: list[Entry], sheet: Sheet, columns: list[int], found: SignUpList) -> list[Entry]:
+    """A status that is not understood keeps nobody out, and gets a warning."""
+    opposite = [
+        column for column in columns if sheet.header and meaning(sheet.header.cell(column)) == "cancelled"
+    ]
+    kept, unknown = [], dict[str, list[int]]()
+    for entry in entries:
+        said = set()
+        for column in columns:
+            cell = entry.row.cell(column)
+            # "No, sorry" and "Yes, I'll be there"
+            status = answer(cell) or answer(re.split("[,!.]", cell)[0])
+            if column in opposite:
+                status = "not_coming" if status in ("yes", "not_coming") else None
+            elif cell and status is None:
+                unknown.setdefault(cell[:40], []).append(entry.row.line)
+            said.add(status)
+        if said & {"no", "not_coming", "maybe"}:
+            found.pass_over(entry.row, NOT_COMING if said & {"no", "not_coming"} else UNDECIDED)
+        else:
+            kept.append(entry._replace(waiting=entry.waiting or "waiting" in said))
+    for status_text, lines in list(unknown.items())[:5]:
+        found.warnings.append(f'The status "{status_text}" is taken to mean coming: {some_lines(lines)}.')
+    return kept
+
+
+def seeds(rows: list[Row], column: int | None, found: SignUpList) -> list[int | None]:
+    if column is None:
+        return [None] * len(rows)
+    given: list[int | None] = []
+    wrong, lines = [], dict[int, list[int]]()
+    for row in rows:
+        number = _SEED.fullmatch(cell := row.cell(column))
+        given.append(seed := int(number[1]) if number and int(number[1]) <= MAX_SEED else None)
+        if seed is not None:
+            lines.setdefault(seed, []).append(row.line)
+        elif cell.strip("-–— "):
+            wrong.append(row.line)
+    if wrong:
+        found.warnings.append(
+            f"Left unseeded, as the seed is no whole number up to a million: {some_lines(wrong)}."
+        )
+    if shared := next((seed for seed in lines if len(lines[seed]) > 1), None):
+        found.warnings.append(f"Seed {shared} is on {some_lines(lines[shared])}.")
+    return given
+
+
+def labels(row: Row, column: int | None) -> tuple[str, ...]:
+    parts = [] if column is None else re.split("[,;\n、，]", row.cell(column))
+    return tuple(dict.fromkeys(label for part in parts if (label := " ".join(part.split())).strip("-–—")))
