@@ -149,7 +149,7 @@ class Backend:
         self._bots_only_pool = ProcessPool(max(1, self._bot_pool.size // 2))
 
         self._limits, self._codes = RateLimits(on=settings.rate_limits == "on"), Codes(secret)
-        self._calculator = Calculator(self._pool)
+        self._calculator = Calculator()
         self._players = PlayerRepository(PlayerStore(self.database), settings.admin_token)
         self.matches, self.tournaments = MatchRepository(log, self._codes), TournamentRepository(log)
         self._invitations = Invitations(log, self.tournaments, self._codes, self._limits)

@@ -1,8 +1,10 @@
 """Entering the people on a sign-up list."""
 
+from msgspec.structs import replace
+
 from turnlog.domain.tournament.roles import require_director
 from turnlog.domain.tournament.signups import Choices, SignUpList, read_list
-from turnlog.domain.tournament.signups.reading import PassedOver
+from turnlog.domain.tournament.signups.reading import NO_COLUMN, PassedOver
 from turnlog.domain.tournament.state import Entrant, Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.scheduling import in_thread
@@ -21,7 +23,10 @@ class ImportCommands:
         self._entrants, self._tournaments, self._pool, self._log = entrants, tournaments, pool, log
 
     async def read(self, tournament_id: str, by: str, data: bytes, choices: Choices) -> SignUpList:
-        require_director(await self._tournaments.existing(tournament_id), by, "add entrants")
+        state = await self._tournaments.existing(tournament_id)
+        require_director(state, by, "add entrants")
+        if state.rules_version < 2 and not choices.apart_column:
+            choices = replace(choices, apart_column=NO_COLUMN)  # Those rules have no labels.
         try:
             return await self._pool.run(capped, SIGN_UP_LIST, read_list, data, choices)
         except OverCap as over:

@@ -33,8 +33,7 @@ class _Answer(NamedTuple):
 
 
 class Calculator:
-    def __init__(self, pool: ProcessPool) -> None:
-        self._pool = pool
+    def __init__(self) -> None:
         self._workers = {False: _Worker(), True: _Worker()}
         """One for commands and staff, and one for viewers."""
         self._answers: LRUCache[Hashable, _Answer] = LRUCache(CACHED_ROWS, lambda answer: answer.rows)
@@ -72,11 +71,6 @@ class Calculator:
         if FOR_VIEWER.get() and state and len(state.entrants) > LARGE_FIELD:
             async with self._workers[True].turn:
                 pass
-
-    async def offload(self, large: bool, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        if large:
-            return await self._pool.run(work, *arguments)
-        return await in_thread(work, *arguments)
 
     def close(self) -> None:
         for worker in self._workers.values():

@@ -2,11 +2,14 @@
 
 import re
 
+from turnlog.domain.refusals import Malformed
+from turnlog.domain.tournament.entrants import MAX_LABELS
 from turnlog.domain.tournament.signups.chat import NOT_COMING, UNDECIDED
 from turnlog.domain.tournament.signups.columns import chosen_column
 from turnlog.domain.tournament.signups.headings import Meaning, answer, meaning
 from turnlog.domain.tournament.signups.reading import NO_COLUMN, Entry, SignUpList, some_lines
 from turnlog.domain.tournament.signups.sheet import MAX_COLUMNS, Row, Sheet
+from turnlog.domain.user_text import MAX_NAME, clean_name
 
 MAX_SEED = 1_000_000
 
@@ -67,6 +70,23 @@ def seeds(rows: list[Row], column: int | None, found: SignUpList) -> list[int | 
     return given
 
 
-def labels(row: Row, column: int | None) -> tuple[str, ...]:
-    parts = [] if column is None else re.split("[,;\n、，]", row.cell(column))
-    return tuple(dict.fromkeys(label for part in parts if (label := " ".join(part.split())).strip("-–—")))
+def labels(rows: list[Row], column: int | None, found: SignUpList) -> list[tuple[str, ...]]:
+    if column is None:
+        return [()] * len(rows)
+    given, wrong = [], []
+    for row in rows:
+        parts = [part for part in re.split("[,;\n、，]", row.cell(column)) if part.strip("-–— ")]
+        try:
+            cleaned = tuple(dict.fromkeys(map(clean_name, parts[: MAX_LABELS + 1])))
+        except Malformed:
+            cleaned = ()
+        if len(parts) > MAX_LABELS or (parts and not cleaned):
+            cleaned = ()
+            wrong.append(row.line)
+        given.append(cleaned)
+    if wrong:
+        found.warnings.append(
+            f"Left without labels, as one has {MAX_LABELS} at most, each of {MAX_NAME} characters: "
+            f"{some_lines(wrong)}."
+        )
+    return given

@@ -114,9 +114,10 @@ def _people(sheet: Sheet, choices: Choices, found: SignUpList) -> list[ListedPer
     )
     entries = _entries(sheet, choices, statuses, found)
     rows = [entry.row for entry in entries]
+    seeds, labels = details.seeds(rows, seed, found), details.labels(rows, apart, found)
     people = [
-        ListedPerson(row.line, _cleaned(row.line, entry.name), number, details.labels(row, apart))
-        for entry, row, number in zip(entries, rows, details.seeds(rows, seed, found), strict=True)
+        ListedPerson(row.line, _cleaned(row.line, name), *more)
+        for (row, name, _), more in zip(entries, zip(seeds, labels, strict=True), strict=True)
     ]
     _refuse_duplicates([(person.line, person.name) for person in people])
     return people

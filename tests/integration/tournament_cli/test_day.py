@@ -41,6 +41,7 @@ def test_a_director_runs_the_whole_day_and_may_run_any_step_twice(run, tmp_path)
     ]
     assert "Club night is open." in twice(run, "create", "Club night", *settings)
     assert len(run.json("list")["tournaments"]) == 1
+    assert "Nobody was added. Without --preview, 9 entrants" in run("import", "--preview", stdin=SHEET)
     assert "Added 9 entrants." in twice(run, "import", stdin=SHEET)
     assert [each["name"] for each in run.json("entrants")["entrants"]] == NAMES
     assert twice(run, "check-in", "zoe", "bo") == "Zoë Ünal is active.\nBo is active.\n"

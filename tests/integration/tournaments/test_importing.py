@@ -21,6 +21,13 @@ def test_a_preview_adds_nobody_and_foretells_the_import(server):
     assert done["passed_over"] == [{"line": 3, "text": "Max, 3, Refunded", "why": "not coming"}]
 
 
+def test_a_column_of_clubs_becomes_labels(server):
+    data = f"Name,Club\nKim,Rooks\nLee,\nPat,{'x' * 81}".encode()
+    done = Hall(server).post(IMPORT + "?apart_column=Club", content=data)
+    assert [each["apart"] for each in done["entrants"]] == [["Rooks"], [], []]
+    assert "Left without labels" in done["warnings"][0]
+
+
 def test_a_bad_file_adds_nobody_and_its_preview_can_say_how_far_it_was_read(server):
     hall, data = Hall(server), b"Name,Player\nKim,Lee"
     for query in ("", "?preview=true", "?explain=true"):
