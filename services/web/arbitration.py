@@ -8,6 +8,7 @@ from litestar import Router, get
 from litestar.response import Redirect
 
 from turnlog.domain.games.game import AnyGame
+from turnlog.domain.games.missing import MissingGame
 from turnlog.domain.games.registry import read_action
 from turnlog.domain.match.describe import position_name, seat_name, subject_name
 from turnlog.domain.refusals import Refusal
@@ -61,6 +62,8 @@ def _action_text(game: AnyGame, names: list[str], action: Any) -> str:
     fields = msgspec.to_builtins(action)
     if fields == {"type": "resign"}:
         return "resign"
+    if isinstance(game, MissingGame):
+        return f"a move of {game.id}, which is not installed"
     try:
         return game.describe_action(read_action(game, fields), names)
     except Refusal:

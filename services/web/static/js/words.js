@@ -53,6 +53,7 @@ export function statusText(match) {
   if (match.status === "void") return "Void";
   /** @param {number[]} seats */
   const named = (seats) => listed(seats.map((seat) => seatName(match, seat)));
+  if (match.status === "running" && match.to_act?.length === 0) return "Waiting";
   if (match.status === "running") return `${named(match.to_act ?? [])} to play`;
   const winners = (match.result?.places ?? []).flatMap((place, seat) => (place === 1 ? [seat] : []));
   return `${named(winners)} ${winners.length > 1 ? "share first place" : "wins"}`;

@@ -1,5 +1,7 @@
-// A seated player's buttons to resign and to call the arbiter, and the notices about disputes and rulings.
+// The buttons to resign, call the arbiter and call a match of bots off, and the notices about disputes and rulings.
+import { post } from "../api.js";
 import { fill, h } from "../dom.js";
+import { session } from "../page-data.js";
 import { ask, button } from "../ui.js";
 import { callArbiter } from "./call-arbiter.js";
 import { notices } from "./events.js";
@@ -21,11 +23,18 @@ export function createSeatActions(row, seat, { events, resign }) {
     })) && resign();
   const resigning = button("Resign", confirmResigning, { class: "small danger" });
   const calling = button("Call the arbiter", () => callArbiter(match, events, seat), { class: "small" });
-  fill(row, resigning, calling);
+  const callingOff = button("Call it off", () => post(`/v1/matches/${match.id}/call-off`), {
+    class: "small danger",
+  });
+  fill(row, resigning, calling, callingOff);
   return (now) => {
     match = now;
-    row.hidden = seat < 0 || match.status === "open" || !match.start_version;
-    resigning.hidden = !["running", "paused"].includes(match.status) || match.out.includes(seat);
+    const underWay = ["running", "paused"].includes(match.status);
+    const botsOnly = match.bots.every((bot) => bot && bot !== "external");
+    callingOff.hidden = !(underWay && botsOnly && !match.table && match.created_by === session.player?.id);
+    row.hidden = (seat < 0 && callingOff.hidden) || match.status === "open" || !match.start_version;
+    resigning.hidden = seat < 0 || !underWay || match.out.includes(seat);
+    calling.hidden = seat < 0;
     calling.disabled = match.disputes.some((dispute) => dispute.seat === seat);
   };
 }
