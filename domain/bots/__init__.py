@@ -4,6 +4,7 @@ from random import Random
 
 from turnlog.domain.bots.alpha_beta import alpha_beta_search
 from turnlog.domain.bots.greedy import greedy
+from turnlog.domain.bots.imagined import WORLDS, best_on_average
 from turnlog.domain.bots.rollouts import roll_out
 from turnlog.domain.chance import NeedsChance, SimulatedChance
 from turnlog.domain.games.game import Action, Game, S, hides_things
@@ -23,13 +24,17 @@ def choose(level: str, game: Game[S], state: S, seat: int, random: Random) -> Ac
     The state may be whole, or as the seat sees it. Either way the bot knows only what the seat may.
     """
     check_level(level)
-    if hides_things(game):
-        state = game.imagine_state(game.state_seen_by(state, seat), seat, SimulatedChance(random))
+    seen = game.state_seen_by(state, seat)
+    state = game.imagine_state(seen, seat, SimulatedChance(random))
     legal = game.legal_actions(state, seat)
     if level == "random" or len(legal) == 1:
         return random.choice(legal)
+    if level == "strong" and (suggested := game.suggest_action(seen, seat, random)):
+        return suggested
     # Ties go to the first, so shuffling keeps two bots from repeating themselves for ever.
     actions = random.sample(legal, len(legal))
+    if hides_things(game):
+        return best_on_average(game, seen, seat, actions, random, WORLDS[level])
     if level == "greedy":
         return greedy(game, state, seat, actions, random)
     try:

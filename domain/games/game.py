@@ -5,6 +5,7 @@ Every method is pure, and every state is immutable.
 
 from collections.abc import Mapping, Sequence
 from inspect import cleandoc
+from random import Random
 from typing import Annotated, Any, Protocol, TypeVar, cast
 
 import msgspec
@@ -149,6 +150,14 @@ class Game(Rules[S], Protocol[S]):
         """How good an unfinished state is for a seat, for bots. By default its lead in `progress`."""
         others = list(self.progress(state))
         return others.pop(seat) - max(others, default=0)
+
+    def suggest_action(self, seen: S, seat: int, random: Random) -> Action | None:
+        """The `strong` bot's action, from the state as its seat sees it. With None, it searches by itself."""
+        return None
+
+    def knocked_out(self, state: S) -> Sequence[int]:
+        """The seats that have lost and no longer play, for the shared suite. By default there are none."""
+        return ()
 
     def traits(self, state: S) -> Sequence[str]:
         """What each seat plays as, such as its shape or colour, for simulation reports."""

@@ -16,6 +16,8 @@ GROUP = "turnlog.games"
 BUILT_IN = (
     "turnlog.domain.games.bump_it_up:GAME",
     "turnlog.domain.games.shape_up:GAME",
+    "turnlog.domain.games.liars_dice:GAME",
+    "turnlog.domain.games.goofspiel:GAME",
 )
 
 

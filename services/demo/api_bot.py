@@ -23,14 +23,15 @@ class ApiBot:
 
     async def run(self) -> None:
         """Take every turn, in all of the player's matches at once, until cancelled."""
+        player = (await self.client.request("GET", "/v1/players/me"))["id"]
         async with asyncio.TaskGroup() as tasks:
             async for match in self.client.turns():
                 idle = match.id not in self._turns
                 self._turns[match.id] = match
                 if idle:
-                    tasks.create_task(self._answer(match.id))
+                    tasks.create_task(self._answer(match.id, player))
 
-    async def _answer(self, match_id: str) -> None:
+    async def _answer(self, match_id: str, player: str) -> None:
         answered = None
         while (match := self._turns[match_id]) is not answered:
             answered = match
@@ -41,7 +42,8 @@ class ApiBot:
             game, play = find_game(match.game, match.rules_version), await self._position(match)
             if play is None:
                 continue
-            action = await asyncio.to_thread(choose, self._level, game, play, match.to_act[0], self._random)
+            seat = match.players.index(player)
+            action = await asyncio.to_thread(choose, self._level, game, play, seat, self._random)
             try:
                 await self.client.act(match, msgspec.to_builtins(action))
             except Refused as refusal:
@@ -50,7 +52,7 @@ class ApiBot:
         del self._turns[match_id]
 
     async def _position(self, match: Match) -> Any:
-        """The game's state, from the match's public events; or None if play has been rewound since."""
+        """The game's state, as its seat's events give it; or None if play has been rewound since."""
         game = find_game(match.game, match.rules_version)
         version, play = self._known.get(match.id, (0, None))
         events = await self.client.events(match.id, version) if 0 < version < match.version else []

@@ -40,6 +40,10 @@ PLAYTHROUGHS = (
     Playthrough("bump-it-up", 1, 4, {"colours": ["grey", "purple", "green", "red"]}, leave_at=21, time_at=45),
     Playthrough("shape-up", 1, 3, {}),
     Playthrough("shape-up", 1, 5, {"quick_setup": True}, leave_at=40, time_at=90),
+    Playthrough("liars-dice", 1, 2, {}),
+    Playthrough("liars-dice", 1, 4, {"dice": 2, "wild_ones": False}, leave_at=9, time_at=20),
+    Playthrough("goofspiel", 1, 2, {}),
+    Playthrough("goofspiel", 1, 4, {"cards": 6, "prizes": "descending"}, leave_at=6, time_at=13),
 )
 
 

@@ -25,9 +25,11 @@ class Stores:
     redis_url: str = field(repr=False)
 
     @contextmanager
-    def fresh_database(self):
+    def fresh_database(self, template=None):
+        """Empty, or a copy of the database at the URL `template`, which nothing may be using."""
+        source = urlsplit(template).path.lstrip("/") if template else "template0"
         name = f"turnlog_test_{secrets.token_hex(8)}"
-        sql(self.database_url, f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+        sql(self.database_url, f"CREATE DATABASE {name} TEMPLATE {source} ENCODING 'UTF8'")
         url = urlsplit(self.database_url)._replace(path=f"/{name}").geturl()
         try:
             yield url

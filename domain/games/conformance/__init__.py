@@ -7,7 +7,7 @@ def test_conforms(check):
 
 from collections.abc import Callable
 
-from turnlog.domain.games.conformance import endings, play, presentation, site
+from turnlog.domain.games.conformance import endings, play, presentation, secrecy, site
 from turnlog.domain.games.game import AnyGame
 
 CHECKS: tuple[Callable[[AnyGame], None], ...] = (
@@ -25,6 +25,11 @@ CHECKS: tuple[Callable[[AnyGame], None], ...] = (
     presentation.a_position_reads_back,
     presentation.options_are_stable_and_hold_no_floats,
     presentation.bad_options_and_positions_are_malformed,
+    secrecy.a_state_shows_nothing_hidden,
+    secrecy.a_refusal_shows_nothing_hidden,
+    secrecy.events_show_nothing_hidden,
+    secrecy.a_viewers_events_give_their_state,
+    secrecy.a_bot_knows_only_what_its_seat_does,
     site.the_web_folder_fits_the_rules,
     site.each_legal_action_has_words_of_its_own,
 )

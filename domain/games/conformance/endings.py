@@ -13,7 +13,7 @@ from turnlog.domain.games.conformance.samples import (
     seeded,
     sizes,
 )
-from turnlog.domain.games.game import AnyGame
+from turnlog.domain.games.game import AnyGame, overrides
 from turnlog.domain.playout import fold
 
 MAX_ACTIONS_PER_TURN = 200
@@ -23,11 +23,13 @@ MAX_ACTIONS_PER_TURN = 200
 def any_seat_can_withdraw_at_any_decision(game: AnyGame) -> None:
     random = Random(0)
     for match, decision in decisions(game, 12):
-        for leaver in range(match.seats):
-            others = [seat for seat in range(match.seats) if seat != leaver]
+        playing = [seat for seat in range(match.seats) if seat not in game.knocked_out(decision.state)]
+        for leaver in playing:
+            others = [seat for seat in playing if seat != leaver]
             _leave_in_turn(game, decision.state, [leaver, *random.sample(others, len(others))])
     for match in samples(game):
-        state = match.decisions[len(match.decisions) // 2].state
+        first_half = match.decisions[len(match.decisions) // 2 :: -1]
+        state = next(step.state for step in first_half if not game.knocked_out(step.state))
         state = fold(game, state, game.withdraw(state, 0, seeded(match.seed)))
         rest, end = play_on(game, state, match.seed)
         expect(all(step.seat != 0 for step in rest), "A seat that has left is asked to act.", state)
@@ -52,7 +54,7 @@ def _leave_in_turn(game: AnyGame, state: Any, order: list[int]) -> None:
         )
         expect(not set(gone) & set(game.to_act(state)), "A seat that has left must act.", gone, state)
         expect(game.to_act(state) or game.places(state), "The game is stuck: nobody acts.", gone, state)
-    places = expect_over(game, state, len(order))
+    places = expect_over(game, state, len(game.progress(state)))
     expected = [len(order) - earlier for earlier in range(len(gone))]
     expect([places[seat] for seat in gone] == expected, "The earlier to leave, the lower.", gone, places)
 
@@ -85,5 +87,6 @@ def max_rounds_ends_the_game(game: AnyGame) -> None:
         one, two = (sample(game, seats, seats, {"max_rounds": rounds}) for rounds in (1, 2))
         expect_over(game, one.end, seats)
         expect_over(game, two.end, seats)
-        expect({step.seat for step in one.decisions} == set(range(seats)), "Every seat plays in a round.")
+        if not overrides(game, "knocked_out"):  # There, somebody's loss may end a round early.
+            expect({step.seat for step in one.decisions} == set(range(seats)), "Every seat plays in a round.")
         expect(len(one.decisions) < len(two.decisions), "Two rounds last longer than one.", one.end, two.end)

@@ -1,11 +1,7 @@
 """Checks on ordinary play: legal actions, invariants, and replay from the log."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
 from math import isfinite
 from random import Random
-from typing import Any
 
 from msgspec import Raw
 
@@ -16,15 +12,16 @@ from turnlog.domain.games.conformance.samples import (
     decisions,
     expect,
     expect_over,
+    known_actions,
     sample,
     samples,
     seeded,
     through_json,
 )
-from turnlog.domain.games.game import RESERVED_PREFIXES, Action, AnyGame
+from turnlog.domain.games.game import RESERVED_PREFIXES, AnyGame
 from turnlog.domain.games.registry import read_action
 from turnlog.domain.playout import fold
-from turnlog.domain.refusals import IllegalAction, Malformed
+from turnlog.domain.refusals import IllegalAction
 
 
 def random_play_ends_with_a_place_for_each_seat(game: AnyGame) -> None:
@@ -85,7 +82,7 @@ def every_listed_action_is_accepted(game: AnyGame) -> None:
 
 
 def every_other_action_is_refused(game: AnyGame) -> None:
-    known = _known_actions(game)
+    known = known_actions(game)
     random = Random(0)
     for match, (state, seat, _, _) in decisions(game, 25):
         legal = set(game.legal_actions(state, seat))
@@ -109,34 +106,3 @@ def the_default_action_is_legal(game: AnyGame) -> None:
             expect(
                 action in game.legal_actions(state, seat), "The default action is not legal.", action, state
             )
-
-
-def _known_actions(game: AnyGame) -> list[Action]:
-    """Every action that was ever listed, and its well-formed near misses."""
-    listed = dict.fromkeys(
-        action
-        for match in samples(game)
-        for decision in match.decisions
-        for action in game.legal_actions(decision.state, decision.seat)
-    )
-    shapes = [through_json(action) for action in listed]
-    words: dict[str, set[str]] = defaultdict(set)
-    for shape in shapes:
-        for key, value in shape.items():
-            if isinstance(value, str):
-                words[key].add(value)
-    for shape in shapes:
-        for key in sorted(shape.keys() - {"type"}):
-            for value in _near(shape[key], words[key]):
-                with suppress(Malformed):
-                    listed[read_action(game, {**shape, key: value})] = None
-    return list(listed)
-
-
-def _near(value: Any, words: set[str]) -> Iterator[Any]:
-    if isinstance(value, bool):
-        yield not value
-    elif isinstance(value, int):
-        yield from (value - 1, value + 1, -1, 2**63 - 1)
-    elif isinstance(value, str):
-        yield from (*sorted(words), "", "unheard-of")

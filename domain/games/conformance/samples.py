@@ -1,6 +1,8 @@
 """Seeded random matches, recorded decision by decision for the checks."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
@@ -9,8 +11,9 @@ import msgspec
 from turnlog.domain.chain import Event
 from turnlog.domain.chance import Chance, SimulatedChance
 from turnlog.domain.games.game import Action, AnyGame
+from turnlog.domain.games.registry import read_action
 from turnlog.domain.playout import fold
-from turnlog.domain.refusals import IllegalAction
+from turnlog.domain.refusals import IllegalAction, Malformed
 
 MATCHES_PER_SIZE = 2
 MAX_ACTIONS = 20_000
@@ -120,3 +123,34 @@ def expect_over(game: AnyGame, state: Any, seats: int) -> tuple[int, ...]:
     ranked = tuple(1 + sum(other < place for other in places) for place in places)
     expect(tuple(places) == ranked, "Places count from 1, and a tie leaves a gap, as in 1, 2, 2, 4.", places)
     return places
+
+
+def known_actions(game: AnyGame) -> list[Action]:
+    """Every action that was ever listed, and its well-formed near misses."""
+    listed = dict.fromkeys(
+        action
+        for match in samples(game)
+        for decision in match.decisions
+        for action in game.legal_actions(decision.state, decision.seat)
+    )
+    shapes = [through_json(action) for action in listed]
+    words: dict[str, set[str]] = defaultdict(set)
+    for shape in shapes:
+        for key, value in shape.items():
+            if isinstance(value, str):
+                words[key].add(value)
+    for shape in shapes:
+        for key in sorted(shape.keys() - {"type"}):
+            for value in _near(shape[key], words[key]):
+                with suppress(Malformed):
+                    listed[read_action(game, {**shape, key: value})] = None
+    return list(listed)
+
+
+def _near(value: Any, words: set[str]) -> Iterator[Any]:
+    if isinstance(value, bool):
+        yield not value
+    elif isinstance(value, int):
+        yield from (value - 1, value + 1, -1, 2**63 - 1)
+    elif isinstance(value, str):
+        yield from (*sorted(words), "", "unheard-of")

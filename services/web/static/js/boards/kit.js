@@ -5,4 +5,4 @@ export { sleep } from "../sleep.js";
 export { capitalise, count, listed, ordinal, seatName } from "../words.js";
 export { dieFace } from "./dice.js";
 export { motionIsOff, pop, translate, travel, tween } from "./motion.js";
-export { seatColour, seatMark } from "./seats.js";
+export { seatColour, seatMark, shortName } from "./seats.js";
