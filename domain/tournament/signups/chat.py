@@ -15,13 +15,14 @@ SECTION = "the title of a section"
 
 _TITLE_WITHIN = 15
 _BULLET = re.compile(
-    r"(?:[#(（]?(?P<number>\d{1,5})\s?(?:[.):．、）：](?!\d)|\s-(?:\s|$)|-\s)|(?:\d\ufe0f?\u20e3)+\.?|🔟|[①-⑳]"
+    r"(?:[#(（]?(?P<number>\d{1,5})\s?(?:[.):．、）：](?!\d)|\s?-(?!\d))|(?:\d\ufe0f?\u20e3)+\.?|🔟|[①-⑳]"
     r"|[-*–—+](?:\s+|$)|[•·▪◦●・☐☑✅✔➡👉🔹]\ufe0f?|(?=\[[ xX]\]))\s*(?:\[[ xX]\]\s*)?"
 )
 _TITLE = re.compile(
     r"^#+\s|[:：]$|\b(sign[- ]?ups?|registrations?|roster|entrants|participants|players|attendees|tournament"
     r"|championship|exported|generated|anmeldungen|teilnehmerliste|turnier|inscriptions|inscripciones)\b"
-    r"|\b\d{1,2}([:.h]\d\d|\s?[ap]m)\b|https?://|\b(on|this|next) (mon|tues|wednes|thurs|fri|satur|sun)day\b",
+    r"|\b\d{1,2}([:.h]\d\d|\s?[ap]m)\b|https?://|\b(on|this|next) (mon|tues|wednes|thurs|fri|satur|sun)day\b"
+    r"|\w (night|evening|league|cup)\W*(\d+\W*)?$",
     re.IGNORECASE,
 )
 _SENTENCE = re.compile(
@@ -143,6 +144,7 @@ def _in_sections(entries: list[Entry], found: SignUpList, marked: bool) -> Itera
                 for part in re.split("[,;、，]", rest)
                 if re.search(r"[^\W\d_]", name := part.strip(" *_"))
             ]
+            names = [name for name in names if answer(name) != "free"]
             yield from ((entry._replace(name=name), section) for name in names)
             if not names:
                 found.pass_over(entry.row, SECTION)
@@ -154,9 +156,9 @@ def _in_sections(entries: list[Entry], found: SignUpList, marked: bool) -> Itera
 
 def _section(title: str, stands_out: bool) -> Answer | None:
     """Unless it stands out, one short word such as "Out" or "Maybe" could be somebody's nickname."""
-    said = answer(title)
-    if stands_out and meaning(title) == "name":
+    said = answer(title.rstrip("0123456789"))
+    if stands_out and (said == "coming" or meaning(title) == "name"):
         return "coming"
-    if said not in ("coming", "not_coming", "waiting", "maybe"):
+    if said not in ("not_coming", "waiting", "maybe"):
         return None
     return said if stands_out or not title.isascii() or len(title) > 7 else None

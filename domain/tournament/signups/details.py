@@ -13,7 +13,7 @@ from turnlog.domain.user_text import MAX_NAME, clean_name
 
 MAX_SEED = 1_000_000
 
-_SEED = re.compile(r"#?\s?(\d{1,7})(?:[.,]0*|st|nd|rd|th)?")
+_SEED = re.compile(r"#?\s?(\d{1,7}(?:[.,]\d{0,20})?(?:[eE]\+?0?\d)?)(?:st|nd|rd|th)?")
 
 
 def detail_columns(sheet: Sheet, chosen: str | None, *kinds: Meaning) -> list[int]:
@@ -25,18 +25,18 @@ def detail_columns(sheet: Sheet, chosen: str | None, *kinds: Meaning) -> list[in
 
 def still_coming(entries: list[Entry], sheet: Sheet, columns: list[int], found: SignUpList) -> list[Entry]:
     """A status that is not understood keeps nobody out, and gets a warning."""
-    opposite = [
-        column for column in columns if sheet.header and meaning(sheet.header.cell(column)) == "cancelled"
-    ]
+    kinds = {column: meaning(sheet.header.cell(column)) if sheet.header else None for column in columns}
     kept, unknown = [], dict[str, list[int]]()
     for entry in entries:
         said = set()
-        for column in columns:
+        for column, kind in kinds.items():
             cell = entry.row.cell(column)
             # "No, sorry" and "Yes, I'll be there"
             status = answer(cell) or answer(re.split("[,!.]", cell)[0])
-            if column in opposite:
+            if kind == "cancelled":
                 status = "not_coming" if status in ("yes", "not_coming") else None
+            elif kind == "payment" and status == "no":
+                status = None
             elif cell and status is None:
                 unknown.setdefault(cell[:40], []).append(entry.row.line)
             said.add(status)
@@ -44,8 +44,10 @@ def still_coming(entries: list[Entry], sheet: Sheet, columns: list[int], found: 
             found.pass_over(entry.row, NOT_COMING if said & {"no", "not_coming"} else UNDECIDED)
         else:
             kept.append(entry._replace(waiting=entry.waiting or "waiting" in said))
-    for status_text, lines in list(unknown.items())[:5]:
-        found.warnings.append(f'The status "{status_text}" is taken to mean coming: {some_lines(lines)}.')
+    if unknown:
+        listed = ", ".join(f'"{text}"' for text in list(unknown)[:5])
+        lines = sorted({line for each in unknown.values() for line in each})
+        found.warnings.append(f"The status {listed} is taken to mean coming: {some_lines(lines)}.")
     return kept
 
 
@@ -55,8 +57,7 @@ def seeds(rows: list[Row], column: int | None, found: SignUpList) -> list[int | 
     given: list[int | None] = []
     wrong, lines = [], dict[int, list[int]]()
     for row in rows:
-        number = _SEED.fullmatch(cell := row.cell(column))
-        given.append(seed := int(number[1]) if number and int(number[1]) <= MAX_SEED else None)
+        given.append(seed := _seed(cell := row.cell(column)))
         if seed is not None:
             lines.setdefault(seed, []).append(row.line)
         elif cell.strip("-–— "):
@@ -68,6 +69,14 @@ def seeds(rows: list[Row], column: int | None, found: SignUpList) -> list[int | 
     if shared := next((seed for seed in lines if len(lines[seed]) > 1), None):
         found.warnings.append(f"Seed {shared} is on {some_lines(lines[shared])}.")
     return given
+
+
+def _seed(cell: str) -> int | None:
+    """Spreadsheets also write 2 as 2.0, 2,00 or 2.00E+00. But 2.000 may be two thousand."""
+    if not (written := _SEED.fullmatch(cell)) or re.search(r"[.,]\d{3}$", written[1]):
+        return None
+    number = float(written[1].replace(",", "."))
+    return int(number) if number.is_integer() and number <= MAX_SEED else None
 
 
 def labels(rows: list[Row], column: int | None, found: SignUpList) -> list[tuple[str, ...]]:

@@ -8,11 +8,12 @@ from importlib.resources import files
 from typing import Any, Literal, get_args
 
 Part = Literal["first", "middle", "last", "leading_last", "second_last"]
-Meaning = Literal["name", Part, "alias", "seed", "apart", "status", "cancelled", "other"]
+Meaning = Literal["name", Part, "alias", "seed", "apart", "status", "payment", "cancelled", "other"]
 Answer = Literal["yes", "no", "coming", "not_coming", "waiting", "maybe", "free"]
 
-ALSO_NAMES = frozenset(["ad", "adi", "ho", "ten", "ime", "meno", "emri", "nama", "nev", "stav", "rank"])
-"""Headings in one language that are people in another."""
+MOSTLY_NAMES = frozenset(["adi", "ho", "ten", "nev", "stav", "rank"])
+"""Headings in one language that are people in another. With no other heading beside it, one is a person."""
+SOMETIMES_NAMES = frozenset(["ad", "ime", "meno", "emri", "nama"])
 
 _FILLERS = frozenset(
     """what whats is your please enter the of and s required dein ihr und votre ton du de et tu su del y e i

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from turnlog.domain.refusals import Malformed, TooLarge
 from turnlog.domain.tournament.signups import chat, details
 from turnlog.domain.tournament.signups.columns import looks_like_a_name, name_columns, with_header
 from turnlog.domain.tournament.signups.encoding import ENCODINGS, decode
-from turnlog.domain.tournament.signups.headings import ALSO_NAMES, meaning
+from turnlog.domain.tournament.signups.headings import MOSTLY_NAMES, SOMETIMES_NAMES, meaning
 from turnlog.domain.tournament.signups.reading import (
     MAX_QUOTED,
     Choices,
@@ -25,8 +25,10 @@ MAX_BYTES = 2 * 1024 * 1024
 MAX_NAMES = 10_000
 
 _WAITING = "on the waiting list"
-_WORTH_A_WARNING = (chat.TITLE, chat.NOT_COMING, chat.UNDECIDED, _WAITING)
+_BROKEN = "an error in a formula"
+_WORTH_A_WARNING = (_BROKEN, chat.TITLE, chat.NOT_COMING, chat.UNDECIDED, _WAITING)
 _NO_NAMES = "The list has no names in it. Give one on each line, or a sheet with a Name column."
+_FORMULA_ERROR = re.compile(r"#(N/A|N/?[VD]|[A-Z/0]{3,6}[!?])|Err:\d{3}")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)+")
 _ADDRESS = re.compile(r"(?<=\S)(?:\s[-–]\s|\s)\s*[<(]?[^\s@]+@[^\s@]+\.[^\s@]+$")
 _FOOTER = re.compile(
@@ -45,8 +47,11 @@ def read_list(data: bytes, choices: Choices | None = None) -> SignUpList:
     try:
         read = _from_workbook if is_workbook(data) else _from_text
         sheet, guessed = read(data, choices, found)
+        sheet = _with_heading_row(sheet, choices, found)
         found.people = _people(sheet, choices, found)
         _warn(found, guessed)
+        if choices.heading_row is None:
+            found.warnings += _doubts_about_the_top(sheet, found.people)
     except Malformed as fault:
         found.problem = fault.detail
     found.passed_over.sort(key=lambda each: each.line)
@@ -93,7 +98,7 @@ def _has_name_heading(rows: list[Row]) -> bool:
     )
 
 
-def _people(sheet: Sheet, choices: Choices, found: SignUpList) -> list[ListedPerson]:
+def _with_heading_row(sheet: Sheet, choices: Choices, found: SignUpList) -> Sheet:
     layout = found.layout
     top = sheet.every_row()[:HEADER_WITHIN]
     layout.top_rows = [Row(row.line, [cell[:MAX_QUOTED] for cell in row.cells[:50]]) for row in top]
@@ -106,7 +111,12 @@ def _people(sheet: Sheet, choices: Choices, found: SignUpList) -> list[ListedPer
         found.pass_over(row, "above the headings" if sheet.header else chat.TITLE)
     if not sheet.rows:
         raise Malformed(_NO_NAMES)
-    statuses = details.detail_columns(sheet, choices.status_column, "status", "cancelled")
+    return sheet
+
+
+def _people(sheet: Sheet, choices: Choices, found: SignUpList) -> list[ListedPerson]:
+    layout = found.layout
+    statuses = details.detail_columns(sheet, choices.status_column, "status", "payment", "cancelled")
     seed = next(iter(details.detail_columns(sheet, choices.seed_column, "seed")), None)
     apart = next(iter(details.detail_columns(sheet, choices.apart_column, "apart")), None)
     layout.status_column, layout.seed_column, layout.apart_column = (
@@ -128,6 +138,11 @@ def _entries(sheet: Sheet, choices: Choices, statuses: list[int], found: SignUpL
         columns = name_columns(sheet, choices.column)
         found.layout.columns = [column + 1 for column in columns]
         entries = _down(sheet, columns, found)
+        kinds = {meaning(sheet.header.cell(column)) for column in columns} if sheet.header else {None}
+        if not choices.column and kinds <= {"last", "leading_last", "second_last"}:
+            found.warnings.append(
+                "Only family names were found. If given names are there, choose the columns."
+            )
     # Refused before the work that each would take. Up to as many again may yet be passed over.
     _refuse_too_many(len(entries), 2 * MAX_NAMES)
     entries = details.still_coming(entries, sheet, statuses, found)
@@ -178,10 +193,20 @@ def _warn(found: SignUpList, guessed: bool) -> None:
         warnings.append(
             f'A "?" may stand for a letter that was lost when the file was saved: {some_lines(lost)}.'
         )
-    if not found.layout.heading_row and people[0].name.lower() in ALSO_NAMES:
-        warnings.append(
-            f'"{people[0].name}" is taken for a name. If it is a heading, choose the heading row.'
-        )
+
+
+def _doubts_about_the_top(sheet: Sheet, people: list[ListedPerson]) -> Iterator[str]:
+    advice = "If that is wrong, choose the heading row."
+    if sheet.header:
+        heading, *others = filter(None, sheet.header.cells)
+        if not others and (sheet.above or heading.lower() in SOMETIMES_NAMES):
+            above = ", and what stands above it is passed over" * bool(sheet.above)
+            yield f'"{heading[:40]}" on line {sheet.header.line} is taken for a heading{above}. {advice}'
+    elif people[0].line == sheet.rows[0].line and not chat.is_marked(sheet.rows[0].cells[0]):
+        lines = [person.line for person in people[:3]]
+        set_apart = len(lines) == 3 and lines[1] - lines[0] > 1 == lines[2] - lines[1]
+        if set_apart or people[0].name.lower() in MOSTLY_NAMES:
+            yield f'"{people[0].name}" is taken for a name, not a title or a heading. {advice}'
 
 
 def _across(sheet: Sheet) -> list[Entry]:
@@ -209,6 +234,8 @@ def _down(sheet: Sheet, columns: Sequence[int], found: SignUpList) -> list[Entry
         second_heading = header and row is rows[0] and len(filled) == 1 and meaning(name) == "name"
         if second_heading or [cell.casefold() for cell in cells] == headings:
             found.pass_over(row, "the headings again")
+        elif any(map(_FORMULA_ERROR.fullmatch, cells)):
+            found.pass_over(row, _BROKEN)
         elif name.startswith("# "):
             found.pass_over(row, "a comment")
         elif name or _has_address(row):

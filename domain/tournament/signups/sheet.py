@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec import Struct
 
 from turnlog.domain.refusals import Malformed, TooLarge
-from turnlog.domain.tournament.signups.headings import ALSO_NAMES, Meaning, meaning
+from turnlog.domain.tournament.signups.headings import MOSTLY_NAMES, Meaning, meaning
 
 SEPARATORS = "\t;|,"
 MAX_COLUMNS = 200
@@ -158,9 +158,9 @@ def _could_be_header(rows: list[Row], index: int, meanings: list[Meaning], fille
     cells = rows[index].cells
     if any(_ADDRESS.search(cell[:200]) for cell in cells if len(cell.split()) == 1):
         return False
-    if len(meanings) == 1 and not ALSO_NAMES.isdisjoint(cell.strip().lower() for cell in cells):
+    if len(meanings) == 1 and not MOSTLY_NAMES.isdisjoint(cell.strip().lower() for cell in cells):
         return False
-    if set(meanings) <= {"other", "seed", "apart", "status", "cancelled"}:
+    if set(meanings) <= {"other", "seed", "apart", "status", "payment", "cancelled"}:
         return len(meanings) >= max(2, filled - 1)
     if index == 0 or len(meanings) > 1 or any(cell.strip().casefold() == "name" for cell in cells):
         return True
@@ -170,6 +170,8 @@ def _could_be_header(rows: list[Row], index: int, meanings: list[Meaning], fille
 
 
 def _in_columns(rows: list[Row], separator: str) -> bool:
+    # The commas in the title of a numbered list say nothing of the list.
+    rows = rows[next((index for index, row in enumerate(rows) if re.match(r"1[.)] \S", row.cells[0])), 0) :]
     split = [row.cells for row in rows if sum(bool(cell.strip()) for cell in row.cells) > 1]
     if separator == "," and all(_is_one_name(cells) for cells in split):
         return False

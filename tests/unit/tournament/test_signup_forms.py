@@ -113,6 +113,29 @@ def test_a_person_whose_name_is_a_heading_elsewhere_is_kept():
     assert "heading" in found.warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("text", "names", "warning"),
+    [
+        ("Nama\nKim", ["Kim"], "taken for a heading"),
+        ("Kim\nIsim\nLee", ["Lee"], "above it is passed over"),
+        ("Skat\n\nKim\nLee", ["Skat", "Kim", "Lee"], "not a title"),
+        ("First name,Last name\n,Test", ["Test"], "Only family names"),
+    ],
+)
+def test_a_doubtful_reading_gets_a_warning(text, names, warning):
+    assert read_signups(text) == names
+    assert warning in " ".join(read(text).warnings)
+
+
+def test_commas_in_a_title_do_not_make_a_numbered_list_a_table():
+    assert read_signups("Skat, Hall 2, 7pm\n1. Test, Kim\n2. Demo, Lee") == ["Test, Kim", "Demo, Lee"]
+
+
+def test_a_seed_is_read_as_spreadsheets_write_it():
+    found = read("Name;Seed\nA;2.00E+00\nB;3,00\nC;1.000\nD;1.5\nE;1e9")
+    assert [person.seed for person in found.people] == [2, 3, None, None, None]
+
+
 def test_the_heading_row_can_be_chosen_or_switched_off():
     assert read_signups("Cup\nQui vient\nKim\nLee", heading_row=2) == ["Kim", "Lee"]
     assert read_signups("Player\nKim", heading_row=0) == ["Player", "Kim"]
@@ -136,6 +159,8 @@ def test_the_heading_row_can_be_chosen_or_switched_off():
         "Skat\n1.Kim\n2.Lee\n3.Pat\n4.\n5.\n6.\n7.\n8.",
         "Skat on Friday 1. Kim 2. Lee 3. Pat 4.",
         "Kim、Lee、Pat",
+        "Skat\n1-Kim\n2-Lee\n3-Pat\n4-\nReserve 1: Max",
+        "Skat night 🎲\nKim\nLee\n#N/A\nPat",
         "No.,Name\n1,Kim\n2,Lee\n3,Pat\n4,\nWaiting list,\n1,Max",
     ],
 )
@@ -168,6 +193,7 @@ def test_a_ticket_counts_by_its_status():
     assert [(person.line, person.name) for person in found.people] == [(3, "Kim"), (6, "Lee")]
     assert passed(found) == {2: "not coming", 4: "not coming", 5: "on the waiting list", 7: "not coming"}
     assert '"Pending" is taken to mean coming: line 6' in found.warnings[0]
+    assert read_signups("Name,Payment status\nKim,No\nLee,Refunded") == ["Kim"]
     assert read_signups("Name,Status\nKim,Void\nLee,", status_column="none") == ["Kim", "Lee"]
 
 

@@ -82,9 +82,11 @@ function controls({ layout, encodings }, choices, isFile) {
 
 /** @param {Element} place @param {ImportPreview} answer @param {Record<string, string>} choices @param {boolean} isFile */
 export function drawPreview(place, answer, choices, isFile) {
-  const { entrants, passed_over, warnings, problem, layout } = answer;
+  const { entrants, passed_over, problem, layout } = answer;
+  // The table says that already.
+  const warnings = answer.warnings.filter((warning) => !warning.startsWith("Passed over"));
   const focused = place.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-  const inDoubt = Boolean(problem) || warnings.some((warning) => /encoding|heading|sheet/.test(warning));
+  const inDoubt = Boolean(problem) || warnings.some((warning) => /encoding|heading|sheet|columns/.test(warning));
   const open = inDoubt || Boolean(find("details[open]", place));
   const people = entrants.map(({ line, name, seed, apart }) => [line, name, seed, apart.join(", ") || null]);
   const passed = passed_over.map(({ line, text, why }) => [line, text, why]);
