@@ -123,12 +123,12 @@ class Repository(ABC, Generic[S]):
         known = (reached, self._pasts.get(stream), kept[index - 1] if index else None)
         return max((each for each in known if each and each.version <= version), key=_version, default=None)
 
-    async def _step(self, stream: str, state: S | None, through: int, page: int = PAGE) -> tuple[S, bool]:
+    async def _step(self, stream: str, state: S | None, through: int, pages: int = 1) -> tuple[S, bool]:
         """One page further towards a version, and whether there may be more."""
         if state and state.version == through:
             return state, False
         start = state.version if state else 0
-        end = min(through, start + page)
+        end = min(through, start + pages * PAGE)
         # Reading the state's own last event again shows whether the log still holds it.
         entries = await self._log.read(stream, start - 1, end)
         if state and not (entries and entries.pop(0).hash == state.hash):
@@ -139,7 +139,7 @@ class Repository(ABC, Generic[S]):
             while entries and not entries[-1].envelope.last:
                 entries.pop()
             if not entries:  # One command is longer than the page.
-                return await self._step(stream, state, through, 2 * page)
+                return await self._step(stream, state, through, 2 * pages)
         for run, checkpoint in self._runs(entries):
             state = await self._fold(state, run)
             self._replayed.inc(len(run))

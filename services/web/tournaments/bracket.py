@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import groupby, takewhile
+from itertools import chain, groupby, takewhile
 from statistics import fmean
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -70,14 +70,26 @@ def bracket_parts(slots: Sequence[Slot], names: Mapping[str, str]) -> list[Part]
             count = -(-len(columns[0]) // _STRIP)
             run = list(takewhile(lambda column: len(column) >= count, columns))  # noqa: B023
             del columns[: len(run)]
-            for index in range(count):
-                strip = [s for c in run for s in c[index * len(c) // count : (index + 1) * len(c) // count]]
+            for index, strip in enumerate(_strips(run, count)):
                 title = " to ".join(dict.fromkeys((strip[0].name, strip[-1].name)))
                 strips.append((title + (f", section {index + 1} of {count}" if count > 1 else ""), strip))
     return [
         Part(number, title, strip, [names[s.entrant] for slot in strip for s in slot.seats if s.entrant])
         for number, (title, strip) in enumerate(strips, 1)
     ]
+
+
+def _strips(columns: Sequence[Sequence[Slot]], count: int) -> list[list[Slot]]:
+    """A table goes with the one that its winner goes on to, where that is among these."""
+    strip_of: dict[str, int] = {}
+    for column in reversed(columns):
+        for index, slot in enumerate(column):
+            onward = slot.feeds[0].slot if slot.feeds and slot.advancing == 1 else ""
+            strip_of[slot.id] = strip_of.get(onward, index * count // len(column))
+    strips: list[list[Slot]] = [[] for _ in range(count)]
+    for slot in chain(*columns):
+        strips[strip_of[slot.id]].append(slot)
+    return strips
 
 
 def _text_width(text: str) -> int:
