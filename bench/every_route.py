@@ -17,6 +17,7 @@ from tests.support.api import Caller, admin, new_player, start_match, stranger
 from tests.support.receiver import Receiver
 from tests.support.server import Server
 from turnlog.domain.chain import encode
+from turnlog.domain.tournament.events import OrdersClosed
 from turnlog.infra.settings import Settings
 from turnlog.services.server.app import create_app
 from turnlog.services.web.assets import asset
@@ -257,7 +258,7 @@ class Tour:
             path = f"{_T.format_map(subject)}/events"
             with self._noted(f"POST {_T}/resume", subject) as status:  # Until the orders are carried out.
                 status[0], deadline = 200, time.monotonic() + 300
-                while self._director.get(path)["events"][-1]["type"] != "orders-closed":
+                while self._director.get(path)["events"][-1]["type"] != OrdersClosed.type:
                     assert time.monotonic() < deadline, "The orders were not carried out."
                     time.sleep(1)
 

@@ -14,7 +14,7 @@ SHOWN = 5
 MOST_MS = 50
 
 
-def _tour(testbed: Testbed) -> list[tuple[float, Call]]:
+async def _tour(testbed: Testbed) -> list[tuple[float, Call]]:
     sizes = testbed.sized(Sizes(10_000, 3000, 5, 20_000), Sizes(1000, 300, 2, 2000))
     file = testbed.directory / "holds"
     env = {FILE_VARIABLE: str(file), "TURNLOG_WEBHOOKS_PRIVATE": "allow"}
@@ -25,7 +25,7 @@ def _tour(testbed: Testbed) -> list[tuple[float, Call]]:
         Server(testbed.stores.settings_on(url), testbed.directory, env=env, program=program) as server,
     ):
         tour = Tour(server.start(), sizes)
-        tour.run()
+        await asyncio.to_thread(tour.run)
     holds = read_holds(file)
     return [
         (max((hold.ms for hold in holds if call.began <= hold.ended <= call.ended), default=0), call)
@@ -34,7 +34,7 @@ def _tour(testbed: Testbed) -> list[tuple[float, Call]]:
 
 
 async def measure(testbed: Testbed) -> list[Finding]:
-    calls = sorted(await asyncio.to_thread(_tour, testbed), key=lambda each: each[0])
+    calls = sorted(await _tour(testbed), key=lambda each: each[0])
     worst = {call.route: (ms, call) for ms, call in calls}
     ranked = sorted(worst.values(), key=lambda each: -each[0])
     for ms, call in ranked:

@@ -1,5 +1,8 @@
 """Decides a match's commands: each gives events or a refusal. The server and the verifier both use it."""
 
+from functools import lru_cache
+from typing import Any
+
 import msgspec
 from msgspec import UNSET, Raw
 
@@ -23,6 +26,12 @@ from turnlog.domain.versions import check_command, check_events
 NO_SEAT_LEFT = "This match has no free seat."
 
 
+@lru_cache(maxsize=16)
+def _completed(game_id: str, rules_version: int, seats: int, options: bytes) -> dict[str, Any]:
+    """A round's matches have one board, which is checked once."""
+    return find_game(game_id, rules_version).options(msgspec.json.decode(options), seats)
+
+
 def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> list[Entry]:
     """A new match's stream. The options are completed here, and a changed game is never rated."""
     game = find_game(terms.game, terms.rules_version)
@@ -32,7 +41,7 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
         raise Malformed("A tournament's match has one entrant for each seat.")
     if terms.clock and terms.clock.move_ms + terms.clock.bank_ms <= 0:
         raise Malformed("A clock needs `move_seconds`, `bank_seconds` or both.")
-    options = game.options(terms.options, terms.seats)
+    options = _completed(game.id, game.rules_version, terms.seats, encode(terms.options))
     rated = starts_rated(terms, game, options)
     hidden, signed = hides_things(game) or UNSET, terms.signed or UNSET
     terms = msgspec.structs.replace(terms, options=options, rated=rated, hidden=hidden, signed=signed)

@@ -27,6 +27,7 @@ from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.refusals import Refusals, Refused
 from turnlog.infra.postgres.writer import Writer
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.matches import CACHED_MATCHES, MatchRepository
@@ -35,6 +36,7 @@ from turnlog.services.runtime.quotas import MATCHES, Quotas
 from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
 from turnlog.services.schemas.matches import ActionRequest, NewMatch
 
+_SMALL_OPTIONS_BYTES = 16 * 1024
 _ACCEPTED = metrics.COMMANDS.labels("accepted")
 
 
@@ -71,15 +73,20 @@ class MatchCommands:
         async with self.quotas.locked(by):
             try:
                 await self.quotas.check(MATCHES, by)
-                change = self.creation(new.terms(), by)
+                change = await self.creation(new.terms(), by)
             except Refusal as refusal:
                 return (await self.writer.refuse(refusal, key)).state
             return (await self.writer.create(change, key)).state
 
-    def creation(
+    async def creation(
         self, terms: Terms, by: str, match_id: str | None = None, joins: Sequence[cmd.Join] = ()
     ) -> Change[Match]:
         """A new match, not yet appended. A tournament includes it in its own append."""
+        if len(encode(terms.options)) > _SMALL_OPTIONS_BYTES:
+            return await in_thread(self._creation, terms, by, match_id, joins)
+        return self._creation(terms, by, match_id, joins)
+
+    def _creation(self, terms: Terms, by: str, match_id: str | None, joins: Sequence[cmd.Join]) -> Change[Match]:
         seed = new_seed()
         entries = create(match_id or new_id("m"), terms, seed.commitment, by, self._heartbeat.now())
         match, past = replay(entries), dict[int, Match]().__getitem__

@@ -85,6 +85,6 @@ class SeatCommands:
         async with self._commands.quotas.locked(by):
             await self._commands.quotas.check(MATCHES, by)
             with suppress(Unavailable):  # An opponent asked in the same moment, and theirs will do.
-                creation = self._commands.creation(rematch_terms(played), by, rematch_id)
+                creation = await self._commands.creation(rematch_terms(played), by, rematch_id)
                 return (await self._commands.writer.create(creation)).state
         return await self._matches.head(rematch_id)

@@ -36,7 +36,7 @@ class TableOpener:
             append.jobs.append(Job(f"{state.id}@{versions}", OPEN_TABLES, state.at))
             return
         async for match_id, terms in paced(tables):
-            append.include(self._opening(state, terms, _sender(entries), match_id))
+            append.include(await self._opening(state, terms, _sender(entries), match_id))
 
     async def open_tables(self, subject: str) -> None:
         """The job. It opens them in order, on the terms that held when the command was given."""
@@ -49,12 +49,12 @@ class TableOpener:
             while missing := [each for each, at in (await self._log.versions(batch)).items() if not at]:
                 append = Append()
                 async for match_id in paced(missing):
-                    append.include(self._opening(state, batch[match_id], by, match_id))
+                    append.include(await self._opening(state, batch[match_id], by, match_id))
                 if await self._matches.writer.append(append) == "appended":
                     break
 
-    def _opening(self, state: Tournament, terms: Terms, by: str, match_id: str) -> Append:
-        return self._matches.creation(terms, by, match_id, entrant_joins(state, terms)).append
+    async def _opening(self, state: Tournament, terms: Terms, by: str, match_id: str) -> Append:
+        return (await self._matches.creation(terms, by, match_id, entrant_joins(state, terms))).append
 
     async def wait(self, entries: Sequence[Entry], seconds: float) -> None:
         """Until the matches that a command has named exist."""

@@ -88,7 +88,7 @@ class TournamentCommands:
         async with self._quotas.locked(by):
             try:
                 await self._quotas.check(TOURNAMENTS, by)
-                change = self._creation(by, new)
+                change = await in_thread(self._creation, by, new)
             except Refusal as refusal:
                 return (await self._writer.refuse(refusal, key)).state
             return (await self._writer.create(change, key)).state
@@ -149,6 +149,8 @@ class TournamentCommands:
         now = max(self.now(), state.at)
         if isinstance(command, _SEATING):
             entries = await self._calculator.run(state, decide, state, by, command, now)
+        elif isinstance(command, cmd.ChangeSettings):  # It may bring a board to check.
+            entries = await in_thread(decide, state, by, command, now)
         else:
             entries = await _sized(state, texts, decide, state, by, command, now)
         if not entries and also is None:

@@ -5,7 +5,8 @@ from importlib.metadata import version
 from typing import Any
 
 import msgspec
-from litestar import Litestar, get
+from litestar import Litestar, Router, get
+from litestar.connection import ASGIConnection
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 
@@ -27,6 +28,12 @@ _FILE = {"schema": {"type": "string", "format": "binary"}}
 """Files also go as plain bytes, which is the one type for them that every generator of clients knows."""
 
 
+async def _prepare_schema(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:
+    """Litestar's own routes would make it on the event loop."""
+    plugin: Any = connection.app.plugins.get("OpenAPIPlugin")
+    await in_thread(plugin.provide_openapi_schema)
+
+
 def config() -> OpenAPIConfig:
     return OpenAPIConfig(
         title="Turnlog",
@@ -34,6 +41,9 @@ def config() -> OpenAPIConfig:
         description="The game server that nobody has to take on trust.",
         use_handler_docstrings=True,
         operation_id_creator=lambda handler, *_: handler.handler_name,
+        openapi_router=Router(
+            "/schema", route_handlers=[], guards=[_prepare_schema], include_in_schema=False
+        ),
         render_plugins=[JsonRenderPlugin()],  # Litestar's own pages load scripts from the internet.
     )
 

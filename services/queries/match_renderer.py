@@ -1,17 +1,20 @@
 """Makes the views of a match that has passed the filter, with the names and reasons that lie beside it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from turnlog.domain.chain import Entry
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.evolve import read_event
 from turnlog.domain.match.state import Match
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
 from turnlog.services.queries.visibility import OUTSIDER, Viewpoint
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.seat_names import SeatNames
 
+_RENDERED_ON_THE_LOOP = 100
 _WITH_REASON = (ev.DisputeRaised.type, ev.RulingMade.type)
 
 
@@ -38,4 +41,5 @@ class MatchRenderer:
         if explained := [read_event(match.game, e) for e in entries if e.envelope.type in _WITH_REASON]:
             hashes = [e.reason_hash for e in explained if isinstance(e, ev.DisputeRaised | ev.RulingMade)]
             reasons = {text.id: text.body for text in (await self._log.texts(hashes)).values()}
-        return event_views(match, entries, names or await self.names(match), reasons, viewpoint)
+        views = partial(event_views, match, entries, names or await self.names(match), reasons, viewpoint)
+        return await in_thread(views) if len(entries) > _RENDERED_ON_THE_LOOP else views()

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from turnlog.domain.match.terms import SERVER
 from turnlog.domain.refusals import Conflict
@@ -15,12 +16,13 @@ from turnlog.domain.tournament.orders import (
 )
 from turnlog.domain.tournament.state import Order, Tournament
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.commands.arbitration import ArbitrationCommands
 from turnlog.services.commands.tournaments import TournamentCommands
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.matches import MatchRepository
 
-_MATCHES_AT_ONCE = 32
+_MATCHES_AT_ONCE = 16
 
 
 class MatchRulings:
@@ -56,7 +58,8 @@ class MatchRulings:
     async def _rule(self, state: Tournament, order: Order, match_id: str, reason: str | None) -> None:
         match = await self._matches.head(match_id)
         entries = await self._log.read(match_id) if order.given.ruling == "unforfeit" else []
-        for step in order_steps(state, order, reason, match, entries):
+        steps = partial(order_steps, state, order, reason, match, entries)
+        for step in await in_thread(steps) if entries else steps():
             with suppress(Conflict):  # The match is like that already, or has ended.
                 await self._apply_step(order, match_id, step)
 
@@ -67,4 +70,4 @@ class MatchRulings:
     async def _lost_seat(self, match_id: str, order: Order) -> bool:
         if not (await self._matches.head(match_id)).forfeited:
             return False
-        return needs_restart(order, await self._log.read(match_id))
+        return await in_thread(needs_restart, order, await self._log.read(match_id))

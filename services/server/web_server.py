@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 
+from turnlog.domain.games.registry import games
 from turnlog.infra.settings import Settings
 from turnlog.services.server.app import create_app
 from turnlog.services.server.listener import BACKLOG, listen
@@ -52,6 +53,7 @@ class _Server(uvicorn.Server):
             yield
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        games()  # Importing them would otherwise hold up the first request.
         await super().startup(sockets)
         # What exists now lives for good, and is not scanned again. The young generations are kept small
         # enough to scan in a few milliseconds, and the old one, which holds the caches, is seldom scanned.
