@@ -1,8 +1,8 @@
 """The longest that each route holds the event loop, in CPU time, at the stated limits."""
 
 import asyncio
+import os
 import sys
-from pathlib import Path
 
 from bench.every_route import Call, Sizes, Tour, routes
 from bench.figures import Figure, Finding, Verdict, at_most
@@ -18,7 +18,7 @@ async def _tour(testbed: Testbed) -> list[tuple[float, Call]]:
     sizes = testbed.sized(Sizes(10_000, 3000, 5, 20_000), Sizes(1000, 300, 2, 2000))
     file = testbed.directory / "holds"
     env = {FILE_VARIABLE: str(file), "TURNLOG_WEBHOOKS_PRIVATE": "allow"}
-    env["PYTHONPATH"] = str(Path(__file__).parents[2])
+    env["PYTHONPATH"] = os.pathsep.join(sys.path)  # So that it finds `bench` from another directory.
     program = sys.executable, "-m", "bench.probed_server"
     with (
         testbed.stores.fresh_database() as url,
