@@ -86,7 +86,9 @@ class MatchCommands:
             return await in_thread(self._creation, terms, by, match_id, joins)
         return self._creation(terms, by, match_id, joins)
 
-    def _creation(self, terms: Terms, by: str, match_id: str | None, joins: Sequence[cmd.Join]) -> Change[Match]:
+    def _creation(
+        self, terms: Terms, by: str, match_id: str | None, joins: Sequence[cmd.Join]
+    ) -> Change[Match]:
         seed = new_seed()
         entries = create(match_id or new_id("m"), terms, seed.commitment, by, self._heartbeat.now())
         match, past = replay(entries), dict[int, Match]().__getitem__

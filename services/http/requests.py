@@ -15,6 +15,7 @@ from litestar.enums import ScopeType
 from litestar.exceptions import HTTPException
 
 from turnlog.domain.refusals import Forbidden, Malformed, TooLarge, Unauthenticated
+from turnlog.infra.scheduling import FOR_VIEWER
 from turnlog.services.feeds.rights import Access, RequiredRole
 from turnlog.services.http.bodies import as_type, read_json
 from turnlog.services.runtime.idempotency import IdempotencyKey
@@ -100,7 +101,9 @@ class CallerConnection(ASGIConnection[Any, Any, Any, State]):
             raise Unauthenticated("This takes a token. POST /v1/players gives one.")
         services = self.services
         player = await services.queries.players.authenticate(token)
-        if not player.is_admin:
+        if player.is_admin:
+            FOR_VIEWER.set(False)
+        else:
             services.limits.spend(BY_PLAYER, player.id)
         return player
 

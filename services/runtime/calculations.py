@@ -140,7 +140,7 @@ def _in_worker(
     _kept.update({key: pickle.loads(data) for key, data in sent.items()})
     if lacking := [each.key for each in arguments if isinstance(each, _Kept) and each.key not in _kept]:
         return lacking
-    return pickling.dumps(work(*(_kept[each.key] if isinstance(each, _Kept) else each for each in arguments)))
+    return pickle.dumps(work(*(_kept[each.key] if isinstance(each, _Kept) else each for each in arguments)))
 
 
 @lru_cache(_KEPT_BY_WORKER)

@@ -22,7 +22,10 @@ class _Buffer:
 
 
 def dumps(value: object) -> bytes:
-    pickle.dump(value, buffer := _Buffer(), pickle.HIGHEST_PROTOCOL)
+    """For a value with no cycle in it."""
+    pickler = pickle.Pickler(buffer := _Buffer(), pickle.HIGHEST_PROTOCOL)
+    pickler.fast = True  # Otherwise it remembers every object, and frees them all in one long step.
+    pickler.dump(value)
     return buffer.data.getvalue()
 
 

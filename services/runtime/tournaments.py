@@ -43,6 +43,10 @@ class TournamentRepository(Repository[Tournament]):
         self._text_reads, self._match_waits = SharedReads[_Texts](), SharedReads[None]()
         self._opened: LRUCache[str, bool] = LRUCache(10_000)
 
+    def forget(self) -> None:
+        super().forget()
+        self._opened.clear()
+
     def _weight(self, state: Tournament) -> int:
         return 50 + len(state.entrants)
 
