@@ -86,7 +86,7 @@ async def test_everyone_is_told_why_from_one_count(monkeypatch):
     names = {entrant: entrant.upper() for entrant in day.state.entrants}
     expected = [explain_rank(day.state, entrant, names) for entrant in names]
     monkeypatch.setattr(explanation, "ranked", lambda *given: counts.append(1) or ranked(*given))
-    calculator = Calculator(None)
+    calculator = Calculator()
     assert (
         await asyncio.gather(*(calculator.ask(rank_explainer, day.state, e, names) for e in names))
         == expected
@@ -95,7 +95,7 @@ async def test_everyone_is_told_why_from_one_count(monkeypatch):
 
 
 async def test_a_failed_calculation_is_not_kept():
-    calculator, state, outcomes = Calculator(None), Day(2).state, [0, 1]
+    calculator, state, outcomes = Calculator(), Day(2).state, [0, 1]
 
     def work(_):
         return 1 / outcomes.pop(0)
