@@ -27,6 +27,8 @@ _MEDIA_TYPES = {
     ".png": "image/png",
     ".webp": "image/webp",
 }
+_ON_EVERY_PAGE = ("tokens", "layout", "components", "boards")
+"""These sheets are sent as one, which saves a slow line some round trips."""
 KIT_NAME, KIT = "turnlog/board", "js/boards/kit.js"
 _STATIC_IMPORT = re.compile(rb'^(?:import|export)\s(?:[^;"]*?\sfrom\s)?"([^"]+)";', re.MULTILINE)
 
@@ -46,6 +48,7 @@ def _assets() -> _Assets:
         for path in sorted(folder.rglob("*"))
         if path.suffix in _MEDIA_TYPES
     }
+    files["css/site.css"] = b"".join(files[f"css/{name}.css"] for name in _ON_EVERY_PAGE)
     return _Assets(hashlib.sha256(repr(files).encode()).hexdigest()[:12], files)
 
 

@@ -1,5 +1,4 @@
 // Loads the board that a game's package brings. A game without one gets the plain board.
-import { get } from "../api.js";
 import { find, h } from "../dom.js";
 import { boardFiles } from "../page-data.js";
 import { withQuery } from "../query.js";
@@ -33,6 +32,7 @@ export async function mountBoard(element, match, settings = {}) {
   const [renderer] = await Promise.all([import(files?.module ?? "./plain.js"), loadStyles(files?.styles)]);
   let { options } = settings;
   if (renderer.needsOptions && !options) {
+    const { get } = await import("../api.js");
     options = await get(withQuery(`/v1/matches/${match.id}/options`, { invite: match.invite }));
   }
   element.classList.add("board");
