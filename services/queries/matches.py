@@ -160,10 +160,16 @@ class MatchQueries:
         )
 
     async def replay_start(
-        self, match_id: str, viewer: Player | None, invite: str | None, at: int, move: int | None
+        self,
+        match_id: str,
+        viewer: Player | None,
+        invite: str | None,
+        at: int,
+        move: int | None,
+        as_seat: int | None,
     ) -> ReplayStart:
         """At a move, or else at a version. A link past what the viewer may see leads to the end."""
-        match, viewpoint = await self._state(match_id, viewer, invite)
+        match, viewpoint = await self._state(match_id, viewer, invite, as_seat=as_seat)
         numbering, start = match.numbering, version_of_move(match, 0)
         if move is not None:
             at = version_of_move(match, move) if move <= numbering.count else match.version

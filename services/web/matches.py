@@ -8,7 +8,7 @@ from litestar import Response, get
 from litestar.datastructures import Cookie
 from litestar.response import Redirect
 
-from turnlog.services.http.matches import Invite
+from turnlog.services.http.matches import AsSeat, Invite
 from turnlog.services.http.paging import VersionParameter
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.matches import MatchPage
@@ -74,11 +74,12 @@ async def replay_page(
     invite: Invite = None,
     at: VersionParameter = None,
     move: VersionParameter = None,
+    seat: AsSeat = None,
 ) -> Response[Any]:
     async def linked_move(shown: MatchPage) -> dict[str, Any]:
         viewer, queries = await request.viewer(), request.queries.matches
-        start = await queries.replay_start(match_id, viewer, shown.match.invite, at or 0, move)
-        return start._asdict()
+        start = await queries.replay_start(match_id, viewer, shown.match.invite, at or 0, move, seat)
+        return start._asdict() | {"seat": seat}
 
     return await _match_page(request, "replay.html", match_id, invite, linked_move)
 

@@ -8,10 +8,11 @@ const EVENTS_AT_ONCE = 400;
 
 /**
  * @param {Match} match
+ * @param {number | null} seat The seat through whose eyes an ended match with hidden hands is shown.
  * @param {ReturnType<typeof import("./timeline.js").createTimeline>} timeline
  * @param {Awaited<ReturnType<typeof import("./replayer.js").replay>>} replayer
  */
-export function keepLoaded({ id, invite }, timeline, replayer) {
+export function keepLoaded({ id, invite }, seat, timeline, replayer) {
   let loading = false;
 
   async function loadMissing() {
@@ -21,7 +22,9 @@ export function keepLoaded({ id, invite }, timeline, replayer) {
       for (;;) {
         const cursor = timeline.nextToLoad(replayer.current(), EVENTS_AT_ONCE);
         if (cursor === null) return;
-        const { events } = await get(withQuery(`/v1/matches/${id}/replay`, { limit: EVENTS_AT_ONCE, invite, cursor }));
+        const { events } = await get(
+          withQuery(`/v1/matches/${id}/replay`, { limit: EVENTS_AT_ONCE, invite, seat, cursor }),
+        );
         if (!events.length) return;
         timeline.add(events);
         replayer.update();
@@ -33,6 +36,8 @@ export function keepLoaded({ id, invite }, timeline, replayer) {
 
   /** @type {MatchEvent[]} */
   const arrived = [];
+  // A feed has only the viewer's own view.
+  if (seat !== null) return loadMissing();
   follow(withQuery(`/v1/matches/${id}/feed`, { after: timeline.steps.at(-1)?.last, include: "match", invite }), {
     /** @param {MatchEvent} event */
     onEvent(event) {

@@ -10,6 +10,9 @@ import { captionEvent, isPlay } from "./events.js";
 import { sentence } from "./log.js";
 import { drawPlayers } from "./players.js";
 
+/** The log holds this many steps to either side, since laying out thousands would stall a phone. */
+const LOG_REACH = 100;
+
 /** @typedef {import("./timeline.js").Step} Step */
 
 /**
@@ -27,6 +30,7 @@ export async function replay(timeline, options, { at = 0, links, onStep, signal 
   const items = new Map();
   /** @type {HTMLElement | undefined} */
   let currentItem;
+  let logCentre = current;
   /** Whether the board is still on its way to the current step: by an animation, or for want of its events. */
   let state = /** @type {"shown" | "animating" | "loading"} */ ("loading");
   /** Counts steps and jumps, so that an animation can tell that a later one has replaced it. */
@@ -47,6 +51,15 @@ export async function replay(timeline, options, { at = 0, links, onStep, signal 
       items.set(key, h("li", { onclick: () => jump(index) }, number, h("div", {}, sentences)));
     }
     return items.get(key);
+  }
+
+  function drawLog() {
+    logCentre = current;
+    const [from, to] = [Math.max(0, current - LOG_REACH), Math.min(last(), current + LOG_REACH)];
+    fill(
+      $("#log"),
+      Array.from({ length: to - from + 1 }, (_, offset) => logItem(from + offset)),
+    );
   }
 
   function drawRace() {
@@ -84,6 +97,7 @@ export async function replay(timeline, options, { at = 0, links, onStep, signal 
   /** @param {number} index */
   function select(index) {
     current = Math.max(0, Math.min(last(), index));
+    if (Math.abs(current - logCentre) > LOG_REACH / 2) drawLog();
     mark();
     if (currentItem) logBox.scrollTop = currentItem.offsetTop - 40;
     onStep?.(timeline.steps[current]);
@@ -104,10 +118,7 @@ export async function replay(timeline, options, { at = 0, links, onStep, signal 
   function update() {
     current = Math.min(current, last());
     const above = currentItem ? currentItem.offsetTop - logBox.scrollTop : 40;
-    fill(
-      $("#log"),
-      timeline.steps.map((_, index) => logItem(index)),
-    );
+    drawLog();
     drawRace();
     if (state === "loading") return show(current);
     mark();

@@ -1,5 +1,5 @@
 // The page comes with its linked move. What is not needed to draw it is imported afterwards, for a slow line's sake.
-import { $, dataOf, find } from "../dom.js";
+import { $, dataOf, delegate, find } from "../dom.js";
 import { replay } from "../match/replayer.js";
 import { createTimeline } from "../match/timeline.js";
 import { pageData } from "../page-data.js";
@@ -7,6 +7,7 @@ import { withQuery } from "../query.js";
 
 const data = pageData("replay");
 const { id, invite } = data.match;
+const { seat } = data;
 const timeline = createTimeline(data.outline, data.match.start_version);
 /** @type {{ move?: number, at?: number }} */
 let place = {};
@@ -21,20 +22,23 @@ function onStep({ first, last, move, isMove }) {
   place = isMove || first === 1 ? { move } : { at: last };
   find("#dossier")?.setAttribute("href", withQuery(`/matches/${id}/dossier`, place));
   clearTimeout(timer);
-  timer = setTimeout(() => history.replaceState(null, "", withQuery(location.pathname, place)), 200);
+  timer = setTimeout(() => history.replaceState(null, "", withQuery(location.pathname, { ...place, seat })), 200);
 }
 
 async function share() {
   const { ask, busy, copyable, qrCode } = await import("../ui.js");
   busy($("#share"), async () => {
     const title = place.move ? `Link to move ${place.move}` : "Link to this position";
-    const code = await qrCode(withQuery(`/matches/${id}/replay`, { ...place, invite }), `QR code: ${title}`);
+    const code = await qrCode(withQuery(`/matches/${id}/replay`, { ...place, seat, invite }), `QR code: ${title}`);
     ask(title, [code, copyable(dataOf(code, "url"))], { confirm: "Close", cancel: false });
   });
 }
 
 $("#share").addEventListener("click", share);
+delegate("change", "select#view", ({ value }) =>
+  location.assign(withQuery(location.pathname, { ...place, seat: value || null })),
+);
 timeline.add(data.events);
 const replayer = await replay(timeline, data.options, { at: data.events.at(-1)?.version, links: true, onStep });
-(await import("../match/replay-loading.js")).keepLoaded(data.match, timeline, replayer);
+(await import("../match/replay-loading.js")).keepLoaded(data.match, seat, timeline, replayer);
 await import("../site.js");

@@ -28,7 +28,7 @@ interface PageData {
   };
   player: { player: Player };
   /** `events` lead up to the linked move. */
-  replay: { match: Match; options: Fields; outline: string; events: MatchEvent[] };
+  replay: { match: Match; options: Fields; outline: string; seat: number | null; events: MatchEvent[] };
   rules: {
     figures: {
       game: string;
