@@ -7,7 +7,6 @@ import json
 import re
 from collections import defaultdict
 from contextlib import closing
-from os.path import commonprefix
 from urllib.parse import urlsplit
 
 import httpx
@@ -111,7 +110,9 @@ def all_answers(server, hall, viewers, matches, bidder):
 
 
 def _difference(one, other):
-    start = max(0, len(commonprefix([one, other])) - 60)
+    start = max(
+        0, next((n for n, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), 0) - 60
+    )
     return one[start : start + 120], other[start : start + 120]
 
 
