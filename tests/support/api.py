@@ -42,6 +42,12 @@ class Caller:
     def put(self, path, body=None, **more):
         return self.call("PUT", path, body, **more)
 
+    def patch(self, path, body=None, **more):
+        return self.call("PATCH", path, body, **more)
+
+    def delete(self, path, **more):
+        return self.call("DELETE", path, **more)
+
     def refused(self, slug, method, path, body=None, **more):
         """Asserts the kind of problem, and returns its detail."""
         response = self.send(method, path, body, **more)

@@ -1,5 +1,7 @@
 """A tournament played through its aggregate, with no stores. The player of entrant e1 is p1."""
 
+from msgspec import UNSET
+
 from turnlog.domain.match.terms import SERVER, TimeControl
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.decide import create, decide
@@ -16,7 +18,14 @@ class Day:
         stream = settings.pop("stream", "t")
         rules_version = settings.pop("rules_version", 1)
         stages = (
-            Stage(format=format, table_size=size, rounds=rounds, advance=settings.pop("advance", 1)),
+            Stage(
+                format=format,
+                table_size=size,
+                rounds=rounds,
+                advance=settings.pop("advance", 1),
+                groups=settings.pop("groups", UNSET),
+                third_place=settings.pop("third_place", UNSET),
+            ),
             *later,
         )
         chosen = Settings(name_hash="name", game="bump-it-up", stages=stages, **settings)
@@ -38,6 +47,12 @@ class Day:
         ids = [f"e{number}" for number in range(first, first + count)]
         self.send(cmd.AddEntrants(tuple(cmd.EntrantDetails(each, f"name of {each}") for each in ids)))
         return ids
+
+    def label(self, entrant, *labels, fixed_table=None):
+        apart = tuple(cmd.ApartLabel(number, f"label {number}") for number in labels)
+        was = self.state.entrants[entrant]
+        details = cmd.EntrantDetails(entrant, was.name_hash, was.seed, apart or UNSET, fixed_table or UNSET)
+        self.send(cmd.EditEntrant(details))
 
     def claim(self, entrant, player=None):
         player = player or f"p{entrant[1:]}"

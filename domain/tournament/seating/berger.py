@@ -53,10 +53,10 @@ def all_play_all(
 
 
 def _turn(players: int, played: int, past: Past) -> int:
-    """In an even field, a later cycle begins with its second round, or some would have one seat thrice."""
+    """In an even field, every other cycle plays its first round last, or some would have one seat thrice."""
     cycle, turn = divmod(played, max(1, players - 1))
-    if past.constraints.alternate_seats and players % 2 == 0 and players > 2 and cycle % 2 and turn < 2:
-        return played - turn + (1 - turn)
+    if past.constraints.alternate_seats and players % 2 == 0 and cycle % 2:
+        return played - turn + (turn + 1) % (players - 1)
     return played
 
 

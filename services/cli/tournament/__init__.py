@@ -6,6 +6,7 @@ from cyclopts import App, Group
 
 from turnlog.services.cli.tournament import (
     account,
+    awards,
     entrants,
     event,
     imports,
@@ -22,7 +23,7 @@ _GROUPS: dict[str, tuple[Callable[..., object], ...]] = {
     "The event": (*event.COMMANDS, rehearsal.rehearse),
     "Entrants": (*imports.COMMANDS, *entrants.COMMANDS),
     "Rounds": rounds.COMMANDS,
-    "Results": (*results.COMMANDS, *standings.COMMANDS),
+    "Results": (*results.COMMANDS, *awards.COMMANDS, *standings.COMMANDS),
     "You": account.COMMANDS,
 }
 for _title, _commands in _GROUPS.items():

@@ -25,12 +25,29 @@ Names = Annotated[str, Parameter(help="Each a name, or enough of its beginning."
 Reason = Annotated[str | None, Parameter(help="Kept with the record, where anyone can read it.")]
 Undo = Annotated[Flag, Parameter(help="Take it back.")]
 
+Apart = Annotated[
+    tuple[str, ...],
+    Parameter(
+        help='A label; those who share one are kept apart. "" takes all away.',
+        negative="",
+        show_default=False,
+    ),
+]
+FixedTable = Annotated[int | None, Parameter(help="Their table's number in every round; 0 for none.")]
+
 _STATUS_WORDS = {"registered": "not checked in", "waiting": "on the waiting list"}
 
 
 def entrant_lines(entrants: Sequence[Json]) -> Iterator[str]:
-    rows = [[each["number"], each["name"], each["seed"], each["status"]] for each in entrants]
-    return columns(["No.", "Name", "Seed", "Status"], rows)
+    rows = [
+        [
+            *map(each.get, ("number", "name", "seed", "status", "bot", "fixed_table")),
+            ", ".join(each.get("apart", ())),
+            ", ".join(f"round {round}: {points:g}" for round, points in each.get("byes", {}).items()),
+        ]
+        for each in entrants
+    ]
+    return columns(["No.", "Name", "Seed", "Status", "Bot", "Table", "Apart", "Byes"], rows)
 
 
 async def _not_yet_entered(session: Session, names: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -49,7 +66,20 @@ def _show_added(session: Session, added: list[Json], known: list[str]) -> None:
     )
 
 
-async def add(name: str, *, seed: int | None = None, target: Target = DEFAULT_TARGET) -> None:
+def _constraints(apart: Sequence[str], fixed_table: int | None) -> Json:
+    labels = {"apart": [label for label in apart if label]} if apart else {}
+    return labels | ({} if fixed_table is None else {"fixed_table": fixed_table or None})
+
+
+async def add(
+    name: str,
+    *,
+    seed: int | None = None,
+    apart: Apart = (),
+    fixed_table: FixedTable = None,
+    bot: str | None = None,
+    target: Target = DEFAULT_TARGET,
+) -> None:
     """Enter somebody, also after play has begun.
 
     Parameters
@@ -58,10 +88,13 @@ async def add(name: str, *, seed: int | None = None, target: Target = DEFAULT_TA
         In quotes, if it has a space.
     seed
         Lower is stronger.
+    bot
+        Online, the level of a built-in bot that plays for this entrant.
     """
     async with directing(target) as session:
         new, known = await _not_yet_entered(session, [name])
-        added = [await session.call("POST", "/entrants", without_none(name=each, seed=seed)) for each in new]
+        more = without_none(seed=seed, bot=bot) | _constraints(apart, fixed_table)
+        added = [await session.call("POST", "/entrants", {"name": each} | more) for each in new]
         _show_added(session, added, known)
 
 
@@ -73,13 +106,21 @@ async def entrants(*, status: EntrantStatus | None = None, target: Target = DEFA
 
 
 async def edit(
-    who: str, *, name: str | None = None, seed: int | None = None, target: Target = DEFAULT_TARGET
+    who: str,
+    *,
+    name: str | None = None,
+    seed: int | None = None,
+    apart: Apart = (),
+    fixed_table: FixedTable = None,
+    target: Target = DEFAULT_TARGET,
 ) -> None:
-    """Mend an entrant's name, or set their seed."""
+    """Mend an entrant's name, or set their seed, labels or fixed table."""
     async with directing(target) as session:
         (entrant,) = await session.find_entrants([who])
         entrant = await session.call(
-            "PATCH", f"/entrants/{entrant['id']}", without_none(name=name, seed=seed)
+            "PATCH",
+            f"/entrants/{entrant['id']}",
+            without_none(name=name, seed=seed) | _constraints(apart, fixed_table),
         )
         session.answer(entrant, entrant_lines([entrant]))
 
@@ -96,7 +137,10 @@ async def _take_step(target: Target, step: str, names: Sequence[str], reason: st
                     method, f"/entrants/{entrant['id']}{path}", without_none(reason=reason)
                 )
                 moved.append(now)
-                lines.append(f"{entrant['name']} is {_STATUS_WORDS.get(now['status'], now['status'])}.")
+                annulled = ", and their games are annulled" if now.get("annulled") else ""
+                lines.append(
+                    f"{entrant['name']} is {_STATUS_WORDS.get(now['status'], now['status'])}{annulled}."
+                )
         finally:
             if moved:  # If one is refused, say who went before.
                 session.answer({"entrants": moved}, lines)
@@ -135,13 +179,29 @@ async def disqualify(
     await _take_step(target, "reinstate" if undo else "disqualify", names, reason)
 
 
+async def annul(
+    *names: Names, reason: Reason = None, undo: Undo = False, target: Target = DEFAULT_TARGET
+) -> None:
+    """Entrants leave a round robin, and their games count for nobody."""
+    await _take_step(target, "unannul" if undo else "annul", names, reason)
+
+
+async def merge(duplicate: str, into: str, /, *, target: Target = DEFAULT_TARGET) -> None:
+    """Remove a duplicate entrant for good. The one that stays gains the rounds that it played."""
+    async with directing(target) as session:
+        if len(pair := await session.find_entrants([duplicate, into])) != 2:
+            raise Malformed(f"Both names are {pair[0]['name']}'s. A merge takes two entrants.")
+        stays = await session.call("POST", f"/entrants/{pair[0]['id']}/merge", {"into": pair[1]["id"]})
+        session.answer(stays, [f"{pair[0]['name']} is merged into {stays['name']}."])
+
+
 async def admit(*names: Names, undo: Undo = False, target: Target = DEFAULT_TARGET) -> None:
     """Take entrants off the waiting list, even past the cap."""
     await _take_step(target, "waitlist" if undo else "admit", names)
 
 
 async def remove(*names: Names, target: Target = DEFAULT_TARGET) -> None:
-    """Undo entries, until they have been seated."""
+    """Undo entries, until they have been seated; or remove those who dropped without playing."""
     await _take_step(target, "remove", names)
 
 
@@ -170,4 +230,4 @@ async def codes(*names: Names, new: Flag = False, target: Target = DEFAULT_TARGE
         session.answer({"join_code": code, "entrants": found}, lines)
 
 
-COMMANDS = (add, entrants, edit, check_in, codes, drop, disqualify, admit, remove)
+COMMANDS = (add, entrants, edit, check_in, codes, drop, disqualify, annul, admit, remove, merge)

@@ -1,20 +1,24 @@
 """The tournament as a whole: making it, choosing it, its settings and staff, and its end."""
 
 import re
+import sys
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from turnlog.domain.record.faults import printable
 from turnlog.domain.refusals import Malformed
 from turnlog.domain.text import counted
+from turnlog.domain.tournament.presets import PRESETS
 from turnlog.domain.tournament.settings import Format
 from turnlog.domain.tournament.signups import name_key
 from turnlog.services.cli.tournament.account import ensure_player
 from turnlog.services.cli.tournament.config import ServerConfig, load_config, update_config
 from turnlog.services.cli.tournament.name_matching import find
-from turnlog.services.cli.tournament.output import clock_time, columns, note, save, standings_lines
+from turnlog.services.cli.tournament.output import agrees, clock_time, columns, note, save, standings_lines
 from turnlog.services.cli.tournament.session import (
     DEFAULT_TARGET,
     Flag,
@@ -41,7 +45,9 @@ def _stage(stage: Json) -> str:
     cut = f"top {stage['cut']}, " if stage["cut"] else ""
     planned = f" of {stage['planned_rounds']}" if stage["planned_rounds"] else ""
     size, played = stage["table_size"], stage["played_rounds"]
-    return f"{cut}{stage['format']} at tables of {size}; rounds published: {played}{planned}"
+    more = f" in {stage['groups']} groups" if stage.get("groups") else ""
+    more += ", with a match for third place" if stage.get("third_place") else ""
+    return f"{cut}{stage['format']} at tables of {size}{more}; rounds published: {played}{planned}"
 
 
 def _overview(session: Session, tournament: Json) -> Iterator[str]:
@@ -49,6 +55,9 @@ def _overview(session: Session, tournament: Json) -> Iterator[str]:
     counts = ", ".join(f"{number} {status}" for status, number in tournament["entrant_counts"].items())
     since = f" as of {clock_time(tournament['paused_as_of'])}" if tournament["paused_as_of"] else ""
     yield f"{tournament['name']} is {tournament['status']}{since}."
+    yield from (tournament.get("description") or "").splitlines()
+    if tournament.get("starts_at"):
+        yield f"Starts    {datetime.fromisoformat(tournament['starts_at']).astimezone():%Y-%m-%d %H:%M}"
     yield f"Game      {tournament['game']}, {where}"
     yield from (f"Stage {stage['number']}   {_stage(stage)}" for stage in tournament["stages"])
     yield f"Entrants  {counts or 'none yet'}"
@@ -83,10 +92,13 @@ async def create(
         Open another, though you direct an unfinished one of this name.
     """
     async with connected(server) as session:
-        body = {"name": name, "play": "table", "format": "swiss"} | settings.body()
-        if "game" not in body:
+        body: Json = {"name": name, "play": "table", "format": "swiss"}
+        preset = PRESETS[settings.preset] if settings.preset else {}
+        body["game"] = (body | preset | settings.body()).get("game")
+        if body["game"] is None:
             raise Malformed("Say what is played with --game. At real tables it can be any name.")
-        body.setdefault("table_size", smallest_table(str(body["game"])))
+        body["table_size"] = preset.get("table_size") or smallest_table(str(body["game"]))
+        body |= settings.body(body)
         await ensure_player(session, director)
         for each in () if again else await session.every("/v1/tournaments", "tournaments", mine="true"):
             same = name_key(each["name"]) == name_key(name) and each["you"]["role"] == "director"
@@ -137,7 +149,8 @@ async def change(
 ) -> None:
     """Change the name or any settings. Those that you leave out stay as they are."""
     async with directing(target) as session:
-        show_tournament(session, await session.call("PATCH", "", without_none(name=name) | settings.body()))
+        body = without_none(name=name) | settings.body(await session.call("GET"))
+        show_tournament(session, await session.call("PATCH", "", body))
 
 
 async def staff(
@@ -171,12 +184,16 @@ async def staff(
 
 
 async def cut(
-    top: int,
+    top: int | None = None,
     *,
     format: Format = "elimination",
     table_size: int | None = None,
     rounds: int | None = None,
     advance: int = 1,
+    groups: int | None = None,
+    third_place: Flag = False,
+    undo: Flag = False,
+    yes: Flag = False,
     target: Target = DEFAULT_TARGET,
 ) -> None:
     """End this stage. The next round that you seat has only the best.
@@ -189,10 +206,41 @@ async def cut(
         By default as in the first stage.
     advance
         How many go on from each table.
+    undo
+        Put the stages back as they were, while the new one has no published round.
+    yes
+        Do not ask, though planned rounds are still to be played.
     """
     async with directing(target) as session:
+        if undo:
+            return show_tournament(session, await session.call("DELETE", "/cut"))
+        if top is None:
+            raise Malformed("Say how many go through, as in: cut 8")
+        tournament = await session.call("GET")
+        stage = tournament["stages"][tournament["current_stage"] - 1]
+        played, planned = stage["played_rounds"], stage["planned_rounds"] or 0
+        if 0 < played < planned and stage["format"] in ("swiss", "round-robin"):
+            note(f"This ends stage {stage['number']} after {played} of its {planned} rounds.")
+            if not (yes or session.as_json) and sys.stdin.isatty() and not agrees("Cut now?"):
+                return session.answer(None, ["Nothing has changed."])
         body = without_none(cut=top, format=format, table_size=table_size, rounds=rounds, advance=advance)
-        show_tournament(session, await session.call("POST", "/cut", body))
+        body |= without_none(groups=groups, third_place=third_place or None)
+        return show_tournament(session, await session.call("POST", "/cut", body))
+
+
+async def delete(*, yes: Flag = False, target: Target = DEFAULT_TARGET) -> None:
+    """Delete the tournament for good, with its names. If a round was published, its record stays readable.
+
+    Parameters
+    ----------
+    yes
+        Do not ask.
+    """
+    async with directing(target) as session:
+        name = (await session.call("GET"))["name"]
+        if not yes and not (sys.stdin.isatty() and agrees(f"Delete {printable(name)} for good?")):
+            raise Malformed(f"{name} is not deleted. Add --yes to do it.")
+        session.answer(await session.call("DELETE"), [f"{name} is deleted."])
 
 
 async def finish(*, undo: Flag = False, target: Target = DEFAULT_TARGET) -> None:
@@ -232,4 +280,4 @@ async def record(
             session.answer({"file": str(file)}, [f"Saved {lines} in {file}. `turnlog verify` checks them."])
 
 
-COMMANDS = (create, list_, use, show, change, staff, cut, finish, record)
+COMMANDS = (create, list_, use, show, change, staff, cut, finish, record, delete)

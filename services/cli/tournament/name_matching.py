@@ -1,20 +1,18 @@
 """Matches a typed name, or its beginning, to an entrant, a player or a tournament."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from turnlog.domain.refusals import Malformed, NotFound
 from turnlog.domain.tournament.signups import name_key
+from turnlog.services.runtime.collation import base_letters
 
 _NAMED_AT_MOST = 8
 
 
 def _plain(name: str) -> str:
-    """The name without capitals or accents."""
-    return "".join(
-        each for each in unicodedata.normalize("NFD", name_key(name)) if not unicodedata.combining(each)
-    )
+    """The name without capitals or accents, with its words apart."""
+    return " ".join(map(base_letters, name_key(name).split()))
 
 
 def listed(names: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from turnlog.domain.record.faults import printable
 from turnlog.domain.refusals import Unavailable
-from turnlog.domain.text import duration
+from turnlog.domain.text import duration, ordinal
 from turnlog.services.client import Json
 
 Cell = str | int | float | None
@@ -33,6 +33,17 @@ def note(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
+def ask(question: str) -> str:
+    try:
+        return input(question).strip()
+    except EOFError:
+        return ""
+
+
+def agrees(question: str) -> bool:
+    return ask(f"{question} [y/N] ").lower() in ("y", "yes")
+
+
 def save(content: bytes, file: Path) -> None:
     if str(file) == "-":
         sys.stdout.buffer.write(content)
@@ -49,7 +60,7 @@ def clock_time(moment: str) -> str:
 
 def _text(cell: Cell) -> str:
     if isinstance(cell, float):
-        return f"{cell:.3f}".rstrip("0").removesuffix(".")
+        return f"{cell:.4f}".rstrip("0").removesuffix(".")
     return "" if cell is None else printable(str(cell))
 
 
@@ -65,12 +76,16 @@ def columns(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Iterator[s
 
 
 def placed(table: Json, result: Json) -> str:
-    """Such as "1. Ada, 2. Bo, 2. Cy"."""
+    """Such as "1. Ada, 2. Bo, 2. Cy", or "1. Ada (10), 2. Bo (7)", or "1. Ada, 2. Bo, 2-1 in games"."""
     names = dict(zip(table["entrants"], table["names"], strict=True))
-    return ", ".join(
-        f"{place}. {names[entrant]}{' (forfeit)' * (entrant in result['forfeits'])}"
-        for entrant, place in sorted(result["places"].items(), key=lambda item: item[1])
-    )
+    notes = {entrant: _text(score) for entrant, score in (result.get("scores") or {}).items()}
+    notes |= dict.fromkeys(result["forfeits"], "forfeit")
+    order = sorted(result["places"], key=result["places"].get)
+    parts = [f"{result['places'][e]}. {names[e]}{f' ({notes[e]})' if e in notes else ''}" for e in order]
+    if games := result.get("games"):
+        counts = [*map(games.get, order), *filter(None, [result["drawn_games"]])]
+        parts.append(f"{'-'.join(map(str, counts))} in games")
+    return ", ".join(parts)
 
 
 def _table_row(table: Json) -> list[Cell]:
@@ -86,7 +101,13 @@ def _table_row(table: Json) -> list[Cell]:
         "contested": table["report"] and table["report"]["contested"],
     }
     status = ", ".join(flag for flag, holds in flags.items() if holds)
-    return [table["number"], placed(table, outcome) if outcome else seats, status, table["match_id"]]
+    return [
+        table["number"],
+        table.get("group"),
+        placed(table, outcome) if outcome else seats,
+        status,
+        table["match_id"],
+    ]
 
 
 def round_lines(round: Json) -> Iterator[str]:
@@ -95,12 +116,23 @@ def round_lines(round: Json) -> Iterator[str]:
     if left is not None and round["status"] == "published":
         clock = f" {duration(int(abs(left) * 1000))} {'left' if left >= 0 else 'over time'}."
     yield f"Round {round['number']} {state}.{clock}"
-    yield from columns(["Table", "Entrants", "Status", "Match"], [*map(_table_row, round["tables"])])
+    yield from columns(["Table", "Group", "Entrants", "Status", "Match"], [*map(_table_row, round["tables"])])
     if round["byes"]:
-        yield f"No table this round: {' / '.join(round['bye_names'])}"
+        given = {
+            each: f" (a bye worth {_text(points)})" for each, points in round.get("bye_points", {}).items()
+        }
+        byes = (
+            name + given.get(each, "") for each, name in zip(round["byes"], round["bye_names"], strict=True)
+        )
+        yield f"No table this round: {' / '.join(byes)}"
     if round["unseated"]:
         yield f"Not seated: {' / '.join(round['unseated'].values())}"
     yield from (f"Warning: {warning}" for warning in round["warnings"])
+
+
+def _how_far(entry: Json) -> str | None:
+    reached: str | None = entry.get("reached")
+    return f"{reached}: {ordinal(entry['final_place'])}" if entry.get("final_place") else reached
 
 
 def standings_lines(entries: Sequence[Json]) -> Iterator[str]:
@@ -109,11 +141,16 @@ def standings_lines(entries: Sequence[Json]) -> Iterator[str]:
         [
             entry["rank"],
             entry["name"],
+            _how_far(entry),
+            entry.get("group"),
             entry["points"],
+            entry.get("adjustment") or None,
             *map(entry["tiebreaks"].get, tiebreaks),
             entry["played"],
-            "" if entry["status"] == "active" else entry["status"],
+            "annulled" if entry.get("annulled") else "" if entry["status"] == "active" else entry["status"],
         ]
         for entry in entries
     ]
-    return columns(["Rank", "Name", "Points", *tiebreaks, "Played", "Status"], rows)
+    return columns(
+        ["Rank", "Name", "Bracket", "Group", "Points", "Adjusted", *tiebreaks, "Played", "Status"], rows
+    )

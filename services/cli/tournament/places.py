@@ -1,5 +1,6 @@
-"""Reads a result as a director types it: names, best first, with = between those who tie."""
+"""Reads a result as a director types it: names, best first, with = between those who tie; or with scores."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from turnlog.domain.refusals import Malformed, NotFound
 from turnlog.domain.tournament.signups import name_key
 from turnlog.services.cli.tournament.name_matching import candidates, listed
+from turnlog.services.cli.tournament.settings import read_number
 from turnlog.services.client import Json
 
 
@@ -14,6 +16,17 @@ class ParsedResult(NamedTuple):
     table: Json
     places: dict[str, int]
     forfeits: list[str]
+    scores: dict[str, float] | None = None
+    games: dict[str, int] | None = None
+    drawn_games: int = 0
+
+    def body(self) -> Json:
+        return {name: value for name, value in self._asdict().items() if value and name != "table"} | {
+            "places": self.places
+        }
+
+
+_GAMES = re.compile(r"([0-9]{1,2})[-–:]([0-9]{1,2})(?:[-–:]([0-9]{1,2}))?")
 
 
 def typed_places(words: Sequence[str], names: Mapping[str, str]) -> list[tuple[str, int]]:
@@ -54,6 +67,64 @@ def _where(table: Json) -> str:
 
 
 def read_result(
+    words: Sequence[str],
+    forfeits: Sequence[str],
+    tables: Sequence[Json],
+    names: Mapping[str, str],
+    *,
+    low_score_wins: bool = False,
+) -> ParsedResult:
+    """`Ada Bo=Cy`, `Ada:10 Bo:8 Cy:8` or `Ada Bo 2-1`. A + after a score or games wins a tie.
+
+    A word that begins somebody's name is a name, whatever it looks like.
+    """
+    figures = [word for word in words if not _begins_a_name(word, names)]
+    games = [found for word in figures if (found := _GAMES.fullmatch(word.removesuffix("+")))]
+    if len(games) == 1:
+        (typed,) = (word for word in figures if word.removesuffix("+") == games[0][0])
+        parsed = _read_places([word for word in words if word != typed], forfeits, tables, names)
+        if len(parsed.places) != 2:
+            raise Malformed(
+                "Games go with the names of a pair, as in Ada Bo 2-1, or Ada Bo 1-1-1 with a drawn game."
+            )
+        first, second, drawn = (int(count or 0) for count in games[0].groups())
+        places = _places(parsed, [(-first, not typed.endswith("+")), (-second, True)])
+        won = dict(zip(parsed.places, (first, second), strict=True))
+        return parsed._replace(places=places, games=won, drawn_games=drawn)
+    parts = [word.rpartition(":") for word in words]
+    scores = [read_number(score.rstrip("+")) if name else None for name, _, score in parts]
+    if all(score is None or word not in figures for word, score in zip(words, scores, strict=True)):
+        return _read_places(words, forfeits, tables, names)
+    numbers = [score for score in scores if score is not None]
+    if len(numbers) < len(words):
+        raise Malformed("Give everyone a score after their name, as in Ada:10 Bo:8.")
+    parsed = _read_places([name for name, _, _ in parts], forfeits, tables, names)
+    if len(parsed.places) != len(numbers):
+        raise Malformed("With scores, equal ones tie by themselves, so no = is needed.")
+    pluses = [len(word.rstrip("+")) - len(word) for word in words]
+    behind = [
+        (score if low_score_wins else -score, plus) for score, plus in zip(numbers, pluses, strict=True)
+    ]
+    return parsed._replace(
+        places=_places(parsed, behind), scores=dict(zip(parsed.places, numbers, strict=True))
+    )
+
+
+def _begins_a_name(word: str, names: Mapping[str, str]) -> bool:
+    if not any(map(str.isdigit, word)) and "½" not in word:
+        return True
+    return any(f" {name_key(word)}" in f" {name_key(name)}" for name in names.values())
+
+
+def _places(parsed: ParsedResult, behind: Sequence[tuple[float, int]]) -> dict[str, int]:
+    """`behind` is in the order in which the names were typed. Lower is better."""
+    return {
+        each: 1 + sum(other < own for other in behind)
+        for each, own in zip(parsed.places, behind, strict=True)
+    }
+
+
+def _read_places(
     words: Sequence[str], forfeits: Sequence[str], tables: Sequence[Json], names: Mapping[str, str]
 ) -> ParsedResult:
     """The one table that the names fit. A beginning need only be clear among those who sat together."""

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from turnlog.domain.refusals import Conflict, Malformed, NotFound
 from turnlog.domain.text import counted
 from turnlog.services.cli.tournament.entrants import Reason
-from turnlog.services.cli.tournament.output import placed
+from turnlog.services.cli.tournament.output import agrees, ask, placed
 from turnlog.services.cli.tournament.places import ParsedResult, read_result
 from turnlog.services.cli.tournament.rounds import Round
 from turnlog.services.cli.tournament.session import (
@@ -22,7 +22,7 @@ from turnlog.services.cli.tournament.session import (
 )
 from turnlog.services.client import Json
 
-Places = Annotated[str, Parameter(help="Everyone at the table, best first, with = between those who tie.")]
+Places = Annotated[str, Parameter(help="Everyone at the table: best first, or each as NAME:SCORE.")]
 Table = Annotated[int | None, Parameter(help="Needed only if the names fit more than one.")]
 Forfeits = Annotated[
     tuple[str, ...],
@@ -53,8 +53,8 @@ async def _parse_result(
     any_round: bool,
 ) -> ParsedResult:
     """Find the table that the names fit: in this round or still open, or with `any_round` anywhere."""
-    latest, tables = await session.playing_round(round), []
-    for each in (await session.call("GET"))["seated_rounds"]:
+    latest, tournament, tables = await session.playing_round(round), await session.call("GET"), []
+    for each in tournament["seated_rounds"]:
         number = each["number"]
         if number == latest or (round is None and number < latest and (any_round or each["unfinished"])):
             found = (await session.call("GET", f"/rounds/{number}"))["tables"]
@@ -62,7 +62,9 @@ async def _parse_result(
     if not (tables := [one for one in tables if table in (None, one["number"])]):
         raise NotFound(f"Round {latest} has no {'tables' if table is None else f'table {table}'}.")
     names = {entrant["id"]: entrant["name"] for entrant in await session.entrants()}
-    return read_result(places, forfeits, tables, names)
+    return read_result(
+        places, forfeits, tables, names, low_score_wins=tournament.get("low_score_wins", False)
+    )
 
 
 async def result(
@@ -75,6 +77,9 @@ async def result(
 ) -> None:
     """Enter a table's result, such as: result Ada Bo=Cy Dee
 
+    With scores: result Ada:10 Bo:8 Cy:8+ Dee:5, where a + wins a tie.
+    With games: result Ada Bo 2-1, or result Ada Bo 1-1-1 if one was drawn.
+
     Parameters
     ----------
     provisional
@@ -83,7 +88,7 @@ async def result(
     async with directing(target) as session:
         parsed = await _parse_result(session, places, forfeit, round, table, any_round=False)
         path = f"{_path(parsed.table)}/result"
-        body = {"places": parsed.places, "forfeits": parsed.forfeits, "provisional": provisional}
+        body = parsed.body() | {"provisional": provisional}
         if parsed.table["status"] == "finished" and _differs(parsed):
             raise Conflict(f"{_result_line(parsed.table)} is in already. `correct` changes it.")
         answer = await session.call("PUT", path, body)
@@ -95,7 +100,8 @@ async def result(
 def _differs(parsed: ParsedResult) -> bool:
     recorded = parsed.table["result"]
     played = {who: place for who, place in recorded["places"].items() if who not in recorded["forfeits"]}
-    return bool(played != parsed.places)
+    figures = recorded.get("scores"), recorded.get("games"), recorded.get("drawn_games", 0)
+    return bool(played != parsed.places or figures != (parsed.scores, parsed.games, parsed.drawn_games))
 
 
 def _with_result(parsed: ParsedResult) -> Json:
@@ -103,7 +109,12 @@ def _with_result(parsed: ParsedResult) -> Json:
     absent = [entrant for entrant in parsed.table["entrants"] if entrant not in parsed.places]
     places = dict.fromkeys(absent, len(parsed.places) + 1) | parsed.places
     by_seat = {entrant: places[entrant] for entrant in parsed.table["entrants"]}
-    result = {"places": by_seat, "forfeits": absent, "provisional": False}
+    result = parsed.body() | {
+        "drawn_games": parsed.drawn_games,
+        "places": by_seat,
+        "forfeits": absent,
+        "provisional": False,
+    }
     return parsed.table | {"report": None, "result": result}
 
 
@@ -129,7 +140,7 @@ async def correct(
     async with directing(target) as session:
         parsed = await _parse_result(session, places, forfeit, round, table, any_round=True)
         path = f"{_path(parsed.table)}/result"
-        body = without_none(places=parsed.places, forfeits=parsed.forfeits, reason=reason)
+        body = parsed.body() | without_none(reason=reason)
         body["discard_later_rounds"] = discard_later_rounds
         if parsed.table["status"] == "finished" and not _differs(parsed):
             unchanged = {"preview": False, "table": parsed.table, "changes": None}
@@ -147,21 +158,14 @@ async def correct(
         if not session.as_json:
             session.answer(preview, lines)
         if not yes:
-            if _ask("Make this correction? [y/N] ").lower() not in ("y", "yes"):
+            if not agrees("Make this correction?"):
                 return session.answer(None, ["Nothing has changed."])
-            body["reason"] = reason or _ask("The reason, for the record: ")
+            body["reason"] = reason or ask("The reason, for the record: ")
         answer = await session.call("PUT", path, body)
         now = answer["table"]
         pending = now["match_id"] and not now["report"] and now["result"] == parsed.table["result"]
         done = "It is set in the match, and reaches the table shortly." if pending else _result_line(now)
         return session.answer(answer, [f"Done. {done}"])
-
-
-def _ask(question: str) -> str:
-    try:
-        return input(question).strip()
-    except EOFError:
-        return ""
 
 
 async def confirm(table: int, *, round: Round = None, target: Target = DEFAULT_TARGET) -> None:

@@ -14,9 +14,9 @@ from turnlog.services.queries.views.rounds import RoundView, TableView
 from turnlog.services.queries.views.standings import StandingsPage
 from turnlog.services.queries.views.tournaments import EntrantView, TournamentView
 from turnlog.services.queries.visibility import sees_round_page
+from turnlog.services.runtime.collation import alphabetical
 from turnlog.services.runtime.players import Player
 from turnlog.services.web.rendering import Page, render
-from turnlog.services.web.tournaments.collation import alphabetical
 from turnlog.services.web.tournaments.listing import Listing, listing
 from turnlog.services.web.tournaments.result_entry import entry_context
 from turnlog.services.web.tournaments.wording import FORMATS, TIEBREAK_NAMES, game_name

@@ -9,8 +9,8 @@ from turnlog.domain.refusals import NotFound
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.rounds import RoundView
+from turnlog.services.runtime.collation import alphabetical
 from turnlog.services.web.rendering import Page
-from turnlog.services.web.tournaments.collation import alphabetical
 from turnlog.services.web.tournaments.context import (
     TOURNAMENT,
     PageContext,

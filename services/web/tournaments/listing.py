@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from turnlog.services.http.paging import whole_number
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.web.tournaments.collation import base_letters
+from turnlog.services.runtime.collation import base_letters
 
 T = TypeVar("T")
 

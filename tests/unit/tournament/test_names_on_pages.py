@@ -2,8 +2,8 @@
 
 from tests.support.tournament_day import Day
 from turnlog.domain.tournament.stages import bracket_of
+from turnlog.services.runtime.collation import alphabetical, base_letters
 from turnlog.services.web.tournaments.bracket import draw_bracket
-from turnlog.services.web.tournaments.collation import alphabetical, base_letters
 
 
 def test_a_letter_with_a_stroke_sorts_and_is_found_as_its_plain_letter():

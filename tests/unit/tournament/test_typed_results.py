@@ -9,7 +9,7 @@ from turnlog.services.cli.tournament.name_matching import find
 from turnlog.services.cli.tournament.output import columns
 from turnlog.services.cli.tournament.places import read_result
 from turnlog.services.cli.tournament.rounds import parse_past_time
-from turnlog.services.cli.tournament.settings import parse_seconds
+from turnlog.services.cli.tournament.settings import Settings, parse_seconds
 
 NAMES = {name: name for name in ("Ada Byron", "Adam Ant", "Bo", "Bob", "Zoë", "Zoe", "A=B", "Cy Ant")}
 
@@ -83,3 +83,25 @@ def test_times_are_read_as_people_say_them():
 def test_columns_line_up_under_wide_letters_and_hold_no_escape():
     rows = [["山田", 10, None], ["\x1b[2J", 2.5, None]]
     assert [*columns(["Name", "Pts", "Note"], rows)] == ["Name  Pts", "山田   10", "\ufffd[2J  2.5"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "size", "body"),
+    [
+        (["3,1,0"], 2, {"points": {"2": [3, 0]}, "draw_points": 1}),
+        (["1,0,5,0"], 2, {"points": {"2": [1, 0]}, "draw_points": 0.5}),
+        (["1 0,5 0"], 2, {"points": {"2": [1, 0]}, "draw_points": 0.5}),
+        (["1,½,0"], 2, {"points": {"2": [1, 0]}, "draw_points": 0.5}),
+        (["5, 3, 2, 1", "3,1,0"], 4, {"points": {"4": [5, 3, 2, 1], "3": [3, 1, 0]}}),
+    ],
+)
+def test_points_are_read_as_people_type_them(rows, size, body):
+    typed = Settings(points=tuple(rows), set=("bye_points=0,5",))
+    assert typed.body({"table_size": size}) == body | {"bye_points": 0.5}
+
+
+def test_a_name_that_looks_like_a_score_or_like_games_stays_a_name():
+    names = {"a": "Team 2-1", "b": "Agent:7"}
+    table = {"round": 1, "number": 1, "entrants": ["a", "b"], "names": [*names.values()], "gone": {}}
+    assert read_result(["2-1", "Agent:7"], [], [table], names).body() == {"places": {"a": 1, "b": 2}}
+    assert read_result(["Team:3", "Agent:7:4"], [], [table], names).scores == {"a": 3, "b": 4}
