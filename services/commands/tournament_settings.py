@@ -1,14 +1,19 @@
 """Changing a tournament's settings, stages and staff."""
 
+from msgspec.structs import asdict, replace
+
+from turnlog.domain.refusals import Conflict
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.roles import require_director
 from turnlog.domain.tournament.state import Tournament
 from turnlog.domain.user_text import clean_name
-from turnlog.infra.postgres.appends import salted_text
+from turnlog.infra.postgres.appends import Label, salted_text
 from turnlog.infra.postgres.log import Log
 from turnlog.services.commands.tournaments import TournamentCommands, WithTexts, description_text
 from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.outbox import DELETED, EVERY_TOURNAMENT, member_label
 from turnlog.services.runtime.players import PlayerRepository
+from turnlog.services.runtime.quotas import TOURNAMENTS
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.tournament_settings import Changes, LaterStage, settings_request, with_changes
 
@@ -44,10 +49,14 @@ class SettingsCommands:
                 texts += filter(None, [described])
                 replaced.extend(filter(None, [description_hash]))
                 description_hash = described.id if described else None
+            if state.rules_version == 1:
+                request = replace(request, listed=True)
             settings = request.settings(name_hash, description_hash).keeping_game_rules(before)
             return WithTexts(cmd.ChangeSettings(settings), texts)
 
         state = (await self._commands.execute(tournament_id, by, prepare)).state
+        if state.rules_version == 1 and isinstance(listed := asdict(changes)["listed"], bool):
+            await self._commands.relabel([Label(EVERY_TOURNAMENT, state.id, listed)])
         for name_hash in replaced:
             await self._log.drop_replaced_text(name_hash)
         return state
@@ -61,9 +70,28 @@ class SettingsCommands:
         return (await self._commands.execute(tournament_id, by, prepare, key)).state
 
     async def delete(self, tournament_id: str, by: str) -> Tournament:
-        """The tournament's job erases its texts too, in case this process stops first."""
+        state = await self._tournaments.existing(tournament_id)
+        if state.rules_version == 1:
+            return await self._delete_without_event(state, by)
         state = await self._commands.execute_and_wait(tournament_id, by, cmd.Delete())
+        await self._log.erase_texts_of(state.id)  # Its job does so too, in case this process stops first.
+        return state
+
+    async def _delete_without_event(self, state: Tournament, by: str) -> Tournament:
+        require_director(state, by, "delete it")
+        if any(table.match_id for _, table in state.unfinished()):
+            raise Conflict("Some of its matches are on. Wait for them, or discard their round.")
+        if state.settings.auto and not state.finished:
+            await self._commands.execute(
+                state.id, by, cmd.ChangeSettings(replace(state.settings, auto=False))
+            )
         await self._log.erase_texts_of(state.id)
+        members = map(member_label, {*state.staff, *state.by_player})
+        gone = (
+            Label(label, state.id, False)
+            for label in (EVERY_TOURNAMENT, TOURNAMENTS.label(state.director), *members)
+        )
+        await self._commands.relabel([Label(DELETED, state.id), *gone])
         return state
 
     async def appoint(self, tournament_id: str, by: str, player_id: str, role: cmd.Role) -> Tournament:

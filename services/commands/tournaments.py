@@ -139,10 +139,14 @@ class TournamentCommands:
             )
         return state
 
+    async def relabel(self, labels: list[Label]) -> None:
+        """Change labels with no event."""
+        await self._writer.append(Append(labels=labels))
+
     async def _decide(
         self, state: Tournament, by: str, instruction: Instruction
     ) -> Change[Tournament] | None:
-        if state.deleted and by != SERVER:
+        if by != SERVER and await self._tournaments.is_deleted(state):
             raise self._tournaments.missing(state.id)
         made = await instruction(state) if callable(instruction) else instruction
         command, texts, also = made if isinstance(made, WithTexts) else WithTexts(made)

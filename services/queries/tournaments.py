@@ -84,7 +84,7 @@ class TournamentQueries:
         """A deleted tournament is found only `as_evidence`, and only if a round was ever published."""
         await self._calculator.wait_for_backlog(self._tournaments.cached(tournament_id))
         head = await self._tournaments.head(tournament_id)
-        if head.deleted and not (as_evidence and head.ever_published):
+        if not (as_evidence and head.ever_published) and await self._tournaments.is_deleted(head):
             raise self._tournaments.missing(tournament_id)
         if at is None:
             await self._tournaments.wait_for_tables(head)
@@ -112,7 +112,7 @@ class TournamentQueries:
         view = await self._calculator.view(
             state, key, tournament_view, state, reached, name, description, staff, None, code
         )
-        return replace(view, you=you_in(state, viewer))
+        return replace(view, you=you_in(state, viewer), listed=await self._tournaments.is_listed(state))
 
     async def next_round(self, seen: TournamentAsOf) -> NextRound:
         return await self._calculator.cached(next_round, seen.state)

@@ -28,9 +28,10 @@ class Invitations:
             [tournament_id] if tournament_id else [id for id, _ in await self._log.labelled(label_of(code))]
         )
         states = [await self._tournaments.head(each) for each in found]
+        states = [each for each in states if not await self._tournaments.is_deleted(each)]
         # Nothing is awaited from here on, so guesses that are sent all at once are counted one by one.
         self._limits.spend(WRONG_CODES, address, 0)
-        for state in (each for each in states if not each.deleted):
+        for state in states:
             entrant = self._codes.entrant_with(state, code)
             if entrant or self._codes.opens(state, code):
                 return Invitation(state, entrant)

@@ -35,6 +35,9 @@ UNFINISHED = "unfinished"
 DISPUTED = "disputed"
 
 EVERY_TOURNAMENT = "tournaments"
+"""On those that are listed."""
+DELETED = "deleted"
+"""On a deleted tournament of rules version 1, which has no event for that."""
 
 
 def seat_label(player_id: str) -> str:

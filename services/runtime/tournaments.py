@@ -17,6 +17,7 @@ from turnlog.domain.tournament.state import STREAM_PREFIX, Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.runtime.names import Names, entrants_in
+from turnlog.services.runtime.outbox import DELETED, EVERY_TOURNAMENT
 from turnlog.services.runtime.repository import Repository
 from turnlog.services.runtime.shared_reads import SharedReads
 
@@ -57,9 +58,17 @@ class TournamentRepository(Repository[Tournament]):
 
     async def existing(self, tournament_id: str) -> Tournament:
         """Like `head`, but a tournament that has been deleted is not found."""
-        if (state := await self.head(tournament_id)).deleted:
+        if await self.is_deleted(state := await self.head(tournament_id)):
             raise self.missing(tournament_id)
         return state
+
+    async def is_deleted(self, state: Tournament) -> bool:
+        return await self._log.has_label(DELETED, state.id) if state.rules_version == 1 else state.deleted
+
+    async def is_listed(self, state: Tournament) -> bool:
+        if state.rules_version == 1:
+            return await self._log.has_label(EVERY_TOURNAMENT, state.id)
+        return not state.settings.unlisted
 
     async def role_at(self, match: Match, player_id: str) -> TournamentRole:
         """The player's role in the match's tournament. For a casual match it is empty."""

@@ -76,5 +76,13 @@ def test_the_frozen_database_restores_and_play_goes_on(folder, index, settings, 
         assert verdict.outcome == "sound", f"{name}: {verdict.summary}"
     director, path = list(callers.values())[-1], index["streams"]["tournament-at-tables"]["path"]
     assert len(director.put(f"{path}/rounds/3")["tables"]) == 2
+    assert director.patch(path, {"listed": False})["listed"] is False
+    assert path.rpartition("/")[2] not in [
+        each["id"] for each in reader.get("/v1/tournaments")["tournaments"]
+    ]
+    director.delete(path)
+    reader.refused("not-found", "GET", path), director.refused("not-found", "PUT", f"{path}/rounds/3")
+    verdict, record = verify(reader.send("GET", f"{path}/record").content)
+    assert (verdict.outcome, record.texts) == ("sound", {})
     eventually(lambda: len(reader.get("/v1/leaderboards/shape-up")["entries"]) == 3)
     assert faults_in(server.database_url) == []

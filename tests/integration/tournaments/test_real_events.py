@@ -177,8 +177,9 @@ def test_labels_and_a_description_are_erased_when_replaced_or_with_their_owner(s
     assert sound_texts(hall) == {"Open", "Second words", "Ann", "Family"}
 
 
-def test_built_in_bots_take_their_seats_and_play(server):
-    hall = Hall(server, play="online", rounds=1, auto=True, check_in=True, options={"max_rounds": 1})
+def test_built_in_bots_take_their_seats_and_play_and_the_games_score_comes_through(server):
+    online = {"play": "online", "game": "goofspiel", "options": {"max_rounds": 2}}
+    hall = Hall(server, **online, preset="scrabble", rounds=1, auto=True, check_in=True)
     for name in ("One", "Two"):
         assert hall.add(name, bot="random")["status"] == "active"
     (table,) = hall.publish(1)["tables"]
@@ -189,6 +190,10 @@ def test_built_in_bots_take_their_seats_and_play(server):
         True,
         [],
     )
+    scores = match["position"]["scores"]
+    assert hall.table(table)["result"]["scores"] == dict(zip(table["entrants"], scores, strict=True))
+    assert hall.standings()[0]["tiebreaks"]["spread"] == max(scores) - min(scores)
+    assert sound_texts(hall)
     assert (
         verify(hall.public.send("GET", f"/v1/matches/{match['id']}/record").content).verdict.outcome
         == "sound"
