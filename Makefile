@@ -5,7 +5,10 @@ DATA_DIR ?= .turnlog
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 
+RESOLUTION ?= lowest-direct
+
 BIN := .venv/bin
+OTHER_VENV := .venv/$(RESOLUTION)
 # Compiled now, or under PYTHONDONTWRITEBYTECODE every process would compile every library again.
 UV_INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt
 # Unlike uv, pip knows the mirror that a machine's pip.conf names.
@@ -15,11 +18,11 @@ WITH_NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
 JS_BIN := tests/js/node_modules/.bin
 BIOME := $(WITH_NODE) $(JS_BIN)/biome check
 
-.PHONY: help run test test-js lint lint-js format bench chaos lock clean
+.PHONY: help run test test-js test-versions lint lint-js format bench chaos lock clean
 .NOTPARALLEL:
 
 help: ## Show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-7s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
 
 run: .venv/.installed ## Start everything, with bots playing (PORT=8000, ARGS=--lan)
 	@exec $(BIN)/turnlog serve --demo --port $(PORT) --data-dir "$(DATA_DIR)" $(ARGS)
@@ -30,6 +33,13 @@ test: lint test-js ## Lint, check types and run every test (ARGS go to pytest)
 
 test-js: .venv/.installed-js ## Run only the unit tests of the browser's code
 	$(WITH_NODE) node --test --test-reporter=dot tests/js/*.test.js
+
+test-versions: $(BIN)/uv ## Run pytest on the oldest libraries allowed (RESOLUTION=highest for the newest)
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(OTHER_VENV)
+	$(BIN)/uv pip compile --quiet --upgrade --resolution $(RESOLUTION) --output-file $(OTHER_VENV)/pins.txt pyproject.toml
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(OTHER_VENV)/bin/python \
+		--constraints $(OTHER_VENV)/pins.txt --editable . --group dev
+	$(OTHER_VENV)/bin/pytest $(ARGS)
 
 lint: .venv/.installed-dev lint-js ## Check style, types and the order of the layers
 	$(BIN)/ruff check .

@@ -3,10 +3,10 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import NamedTuple
 
-from turnlog.domain.refusals import Malformed
+from turnlog.domain.refusals import Malformed, Unavailable
 from turnlog.infra.background import BackgroundTask, running
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.heartbeat import Heartbeat
@@ -273,6 +273,7 @@ class Backend:
 
     def _subscribe(self) -> None:
         self.writer.on_commit.append(self.feeds.hub.committed)
+        self.feeds.hub.on_drain.append(self.heartbeat.stop)
         self.heartbeat.on_restore += [
             self.matches.forget,
             self.tournaments.forget,
@@ -334,6 +335,7 @@ async def connected(settings: Settings) -> AsyncIterator[Backend]:
 @asynccontextmanager
 async def serving(settings: Settings) -> AsyncIterator[Backend]:
     async with connected(settings) as backend:
-        await backend.heartbeat.beat()
+        with suppress(Unavailable):  # A server may start during an outage, and says so at /readyz.
+            await backend.heartbeat.beat()
         async with running(backend.tasks):
             yield backend

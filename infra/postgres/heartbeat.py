@@ -66,6 +66,7 @@ class Heartbeat:
         self._beating = asyncio.Lock()
         self.failure: str | None = None
         """Why this process cannot take a move, as of its last beat."""
+        self.stopped = False
         self.epoch = ""
         self.outages: list[Outage] = []
         """The latest, oldest first."""
@@ -93,8 +94,12 @@ class Heartbeat:
         async with self._beating:
             await self._attempt()
 
+    def stop(self) -> None:
+        """A process that is shutting down takes no new move, so it neither beats nor judges deadlines."""
+        self.stopped = True
+
     async def run(self) -> None:
-        while True:
+        while not self.stopped:
             watching = asyncio.create_task(self._report_stall())
             try:
                 with suppress(Unavailable):  # It has been logged.

@@ -38,6 +38,7 @@ class Hub:
         self._by_address: Counter[str] = Counter()
         self._unused: list[Channel] = []
         self.draining = False
+        self.on_drain: list[Callable[[], None]] = []
 
     def open(self, address: str, access: Access | None = None, labels: Sequence[str] = ()) -> Subscription:
         """Count one more feed, to be given back with `release`. It is woken when a stream gains a label."""
@@ -109,6 +110,8 @@ class Hub:
 
     def drain(self) -> None:
         self.draining = True
+        for listener in self.on_drain:
+            listener()
         self.close_all()
 
     def committed(self, appends: Sequence[Append]) -> None:

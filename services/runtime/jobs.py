@@ -49,7 +49,7 @@ class JobRunner:
 
     async def run(self) -> None:
         renewed = 0
-        while True:
+        while not self._heartbeat.stopped:
             await self._heartbeat.catch_up()
             now = self._heartbeat.now()
             if now - renewed > LEASE_MS // 3:

@@ -123,6 +123,14 @@ async def test_a_lock_that_holds_appends_up_is_an_outage(settings, start, monkey
     assert await credit_after(backend, match) >= 500
 
 
+async def test_the_time_that_a_server_takes_to_shut_down_is_an_outage(settings, start):
+    leaving = await start(settings)
+    match = await timed_match(leaving, 1.5)
+    leaving.feeds.hub.drain()
+    await asyncio.sleep(2.1)
+    assert await credit_after(await start(settings), match) >= 2000
+
+
 async def test_a_read_only_primary_is_an_outage_and_new_connections_end_it(stores, settings, start):
     backend, name = await start(settings), settings.database_url.rpartition("/")[2].partition("?")[0]
     match = await timed_match(backend, 60)
