@@ -73,3 +73,8 @@ def test_a_rematch_that_was_called_off_can_be_offered_again(server):
     players[0].post(f"/v1/matches/{first['id']}/call-off")
     assert players[1].get(path) == {"match": None}
     assert players[1].post(path)["id"] != first["id"]
+
+
+def test_a_small_board_file_that_would_take_much_memory_is_refused(server):
+    detail = stranger(server).refused("malformed", "POST", "/play/board", content=b"a." * 8000 + b"a=1")
+    assert "nested far deeper" in detail
