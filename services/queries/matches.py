@@ -37,6 +37,7 @@ class MatchPage(NamedTuple):
     delay: Delay
     reserved_seat: int | None
     arbiter: bool
+    absence_ms: int
 
 
 class ReplayStart(NamedTuple):
@@ -157,6 +158,7 @@ class MatchQueries:
             delay,
             role.reserved_seat(match),
             role.staff or (viewer is not None and viewer.is_admin),
+            match.terms.absence_ms,
         )
 
     async def replay_start(

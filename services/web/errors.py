@@ -1,5 +1,7 @@
 """Errors as pages, for a person who followed a link."""
 
+import re
+
 from litestar import Response, get
 from litestar.enums import ScopeType
 
@@ -9,6 +11,7 @@ from turnlog.services.http.requests import HttpRequest
 from turnlog.services.web.rendering import Page, page, render_now
 
 _API = ("/v1/", "/openapi.json", "/healthz", "/readyz", "/metrics")
+_MATCH_PAGE = re.compile("/matches/[^/]+")
 
 
 def respond(request: HttpRequest, error: Exception) -> Page | Response[problems.Problem]:
@@ -20,9 +23,12 @@ def respond(request: HttpRequest, error: Exception) -> Page | Response[problems.
     refusal = problems.as_refusal(error)
     problem = problems.problem(refusal)
     unrouted = problem.status == 404 and refusal is not error
+    missing = "page" if unrouted else "match" if _MATCH_PAGE.fullmatch(scope["path"]) else None
     context = {
         "problem": problem,
-        "detail": "There is no page at this address." if unrouted else problem.detail,
+        "detail": f"There is no {missing} at this address."
+        if missing and problem.status == 404
+        else problem.detail,
     }
     answer = render_now(request, "error.html", None, context, problem.status)
     answer.headers.update(problems.headers_for(refusal))

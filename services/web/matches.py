@@ -14,6 +14,7 @@ from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.matches import MatchPage
 from turnlog.services.records.checker import MAX_BYTES
 from turnlog.services.web.rendering import Page, page, render
+from turnlog.services.web.rules import rules_in_drawer
 
 _INVITE = "turnlog-invite"
 _INVITE_SECONDS = 30 * 24 * 3600
@@ -36,6 +37,7 @@ async def _match_page(
         "events": shown.recent,
         "now": shown.now,
         "delayMs": shown.delay.ms,
+        "absenceSeconds": shown.absence_ms / 1000,
         "reservedSeat": shown.reserved_seat,
     } | (await more(shown) if more else {})
     context = {
@@ -43,6 +45,7 @@ async def _match_page(
         "game": shown.game,
         "delayed": bool(shown.delay),
         "arbiter": shown.arbiter,
+        "rules": rules_in_drawer(shown.game.id),
     }
     return await render(request, template, viewer, context | {"data": data})
 

@@ -1,5 +1,6 @@
 """Each game's rules, from the `rules.md` that lies beside its code."""
 
+import re
 from functools import cache
 
 from litestar import get
@@ -30,6 +31,15 @@ def rules_html(game_id: str) -> Markup | None:
     for plain, badge in _BADGES.items():
         html = html.replace(plain, badge)
     return Markup(html)
+
+
+@cache
+def rules_in_drawer(game_id: str) -> Markup | None:
+    """Without their title, and with headings that go under the drawer's."""
+    if (html := rules_html(game_id)) is None:
+        return None
+    untitled = re.sub(r"<h1>.*?</h1>", "", str(html))
+    return Markup(re.sub(r"(</?h)([2-5])>", lambda tag: f"{tag[1]}{int(tag[2]) + 1}>", untitled))
 
 
 @get(["/rules", "/rules/{game:str}"])

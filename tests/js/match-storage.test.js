@@ -20,9 +20,9 @@ function useStorage(items = {}, overrides = {}) {
 
 test("what an earlier visit stored is kept beside a change", () => {
   useStorage({ "turnlog:m_1": '{"receipts": [{"version": 3}], "at": 1}' });
-  store("m_1", { pending: { key: "k" } });
-  const { receipts, pending } = loadStored("m_1");
-  assert.deepEqual([receipts, pending], [[{ version: 3 }], { key: "k" }]);
+  store("m_1", { entropy: { key: "k" } });
+  const { receipts, entropy } = loadStored("m_1");
+  assert.deepEqual([receipts, entropy], [[{ version: 3 }], { key: "k" }]);
 });
 
 test("a damaged item reads as empty", () => {
@@ -32,8 +32,8 @@ test("a damaged item reads as empty", () => {
 
 test("when storage is full, a change lasts as long as the page", () => {
   useStorage({}, { setItem: () => assert.fail("The quota is exceeded.") });
-  store("m_full", { pending: { key: "k" } });
-  assert.deepEqual(loadStored("m_full").pending, { key: "k" });
+  store("m_full", { entropy: { key: "k" } });
+  assert.deepEqual(loadStored("m_full").entropy, { key: "k" });
 });
 
 test("past 300 matches the oldest goes, and nothing else does", () => {

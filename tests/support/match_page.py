@@ -28,9 +28,14 @@ def make_move(page, chooser=None, press="click"):
     """Presses the first move on offer, or one of the chooser's, and waits until the board shows it."""
     expect(page.locator("#status.mine")).to_be_visible()
     before = shown_version(page)
-    for buttons in (page.locator(MOVES), page.locator("[data-direction]")):
-        if count := buttons.count():
-            getattr(buttons.nth(chooser.randrange(count) if chooser else 0), press)()
+    page.evaluate("document.querySelector('.tap-guard')?.remove()")  # Spares the wait that a person makes.
+    buttons = page.locator(MOVES)
+    while count := buttons.count():
+        getattr(buttons.nth(chooser.randrange(count) if chooser else 0), press)()
+        if page.locator(".tap-guard").count() or shown_version(page) != before:
+            break
+        if page.locator("[data-direction]").count():
+            buttons = page.locator("[data-direction]")
     expect(page.locator("#status")).not_to_have_attribute("data-version", str(before))
 
 

@@ -33,6 +33,10 @@ export function card(colours) {
   );
 }
 
+/** @param {Bump.Colour} colour */
+export const sampleSquare = (colour) =>
+  svg("svg", { viewBox: "-100 -100 100 100", "aria-hidden": "true" }, card([colour]));
+
 /** @param {Bump.Colour} colour @param {number} level */
 export function die(colour, level) {
   return svg(

@@ -1,6 +1,6 @@
 // Draws Bump it Up! from positions and events. It holds no rules.
-import { count, fill, h, pop, required, svg, translate, travel, tween } from "turnlog/board";
-import { badge, COLOURS, card, centre, die, smallDie, squareName } from "./art.js";
+import { count, fill, h, listed, pop, required, seatName, svg, translate, travel, tween } from "turnlog/board";
+import { badge, COLOURS, card, centre, die, plusIcon, sampleSquare, smallDie, spinIcon, squareName } from "./art.js";
 import { createMoves } from "./moves.js";
 
 const DICE_EACH = 3;
@@ -27,6 +27,20 @@ export function changedSquares({ type, data }) {
   return null;
 }
 
+/** @type {NonNullable<Board<Bump.Game>["recap"]>} */
+export function recap({ type, data }, seat, match) {
+  if (type !== "die-moved" && type !== "card-rotated") return null;
+  const shifts = type === "die-moved" ? [data.die, ...data.pushed] : data.carried;
+  const own = shifts
+    .filter((shift) => shift.seat === seat)
+    .map(
+      ({ level, levelled_up: rose, to }) =>
+        `your ${level - Number(rose)} to ${squareName(to)}${rose ? ` (up to ${level})` : ""}`,
+    );
+  const verb = type === "card-rotated" ? "turned a card, and with it" : data.die.seat === seat ? "moved" : "pushed";
+  return own.length ? `${seatName(match, data.seat)} ${verb} ${listed(own)}.` : null;
+}
+
 /** @param {HTMLElement} element @param {BoardSettings<Bump.Game>} settings @returns {Board<Bump.Game>} */
 export function createBoard(element, settings) {
   const [cardLayer, marks, diceLayer, previewLayer] = ["cards", "marks", "dice", "previews"].map((name) =>
@@ -34,7 +48,7 @@ export function createBoard(element, settings) {
   );
   const picture = svg("svg", { role: "img" }, cardLayer, marks, diceLayer, previewLayer);
   const frame = h("div", { class: "bump" }, picture);
-  const moves = settings.play && createMoves(frame, previewLayer, settings.play);
+  const moves = settings.play && createMoves(frame, previewLayer, settings.play, settings.seat ?? 0);
   /** @type {Bump.Position} */
   let position;
   /** @type {Map<string, SVGElement>} */
@@ -174,6 +188,21 @@ export function createBoard(element, settings) {
     mark: (seat) => badge(position.colours[seat]),
     colour: (seat) => COLOURS[position.colours[seat]],
     task: () => `${count(position.actions_left, "action")} left`,
+    recap,
+
+    legend() {
+      const colour = position.colours[settings.seat ?? 0];
+      return [
+        [smallDie(colour, 3, `a ${colour} die`), "A die", "shows its level, in its owner's colour."],
+        [sampleSquare(colour), "A square", "raises dice of its colour. Its two arrows are the ways out."],
+        ...(moves
+          ? /** @type {LegendEntry[]} */ ([
+              [plusIcon(), "A plus", "brings in one of your dice, at level 1."],
+              [spinIcon("clockwise"), "A card's middle", "turns its four squares, dice and all."],
+            ])
+          : []),
+      ];
+    },
 
     holdings(seat) {
       const colour = position.colours[seat];

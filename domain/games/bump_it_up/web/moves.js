@@ -1,6 +1,6 @@
 // Lays the legal actions over the board as buttons. A spawn takes one press; a die or a card is picked first.
 import { $$, fill, find, h, required, targetOf } from "turnlog/board";
-import { arrowIcon, plusIcon, previewMarker, spinIcon, squareName } from "./art.js";
+import { arrowIcon, badge, plusIcon, previewMarker, spinIcon, squareName } from "./art.js";
 
 /** @typedef {Exclude<Bump.Action, { type: "spawn" }>} Directed An action that needs a direction. */
 
@@ -36,11 +36,35 @@ export function nearest(places, here, direction) {
   return places.filter((place) => distance(place) < Infinity).sort((a, b) => distance(a) - distance(b))[0];
 }
 
+/**
+ * How each kind of action that is on offer is made, and what it does.
+ * @param {Match<Bump.Game>} match
+ * @param {number} seat
+ */
+function hints({ legal, position }, seat) {
+  const colour = position.colours[seat];
+  /** @param {Bump.Action["type"]} kind @param {Child} icon @param {string} text */
+  const hint = (kind, icon, text) => legal.some(({ type }) => type === kind) && h("li", {}, icon, text);
+  return h(
+    "ul",
+    { class: "outcomes" },
+    h(
+      "li",
+      {},
+      badge(colour),
+      h("strong", {}, `You are ${colour}. Your dice go up by one each time they move onto ${colour}.`),
+    ),
+    hint("spawn", plusIcon(), "Press a plus to bring in a die."),
+    hint("move", arrowIcon("east"), "Press a die to move it. It pushes dice that are no larger."),
+    hint("rotate", spinIcon("clockwise"), "Press a card's middle to turn it."),
+  );
+}
+
 /** @param {HTMLElement} button */
 const placeOf = (button) => ({ button, row: Number(button.dataset.row), col: Number(button.dataset.col) });
 
-/** @param {HTMLElement} frame @param {SVGElement} previewLayer @param {PlaySettings<Bump.Game>} play */
-export function createMoves(frame, previewLayer, { controls, onAction, previews }) {
+/** @param {HTMLElement} frame @param {SVGElement} previewLayer @param {PlaySettings<Bump.Game>} play @param {number} seat */
+export function createMoves(frame, previewLayer, { controls, onAction, previews }, seat) {
   const layer = h("div", { class: "moves", role: "group", "aria-label": "Your moves" });
   layer.addEventListener("keydown", onkeydown);
   layer.addEventListener("click", (event) => event.target === layer && pick(null));
@@ -102,12 +126,12 @@ export function createMoves(frame, previewLayer, { controls, onAction, previews 
     }
     const { dice, colours } = position();
     const square = [action.row, action.col];
-    const { seat, level } = required(
+    const { seat: owner, level } = required(
       dice.find(({ row, col }) => row === action.row && col === action.col),
       `a die on ${squareName(square)}`,
     );
     return placeButton("pick-die", square, {
-      "aria-label": `Move the ${colours[seat]} ${level} on ${squareName(square)}`,
+      "aria-label": `Move the ${colours[owner]} ${level} on ${squareName(square)}`,
       ...toggle,
     });
   }
@@ -186,16 +210,7 @@ export function createMoves(frame, previewLayer, { controls, onAction, previews 
       layer,
       buttons.flatMap((button) => (picked && button.dataset.subject === picked ? [button, directions] : [button])),
     );
-    fill(
-      controls,
-      h(
-        "p",
-        { class: "hint" },
-        picked
-          ? "Choose a direction."
-          : "Press a plus to bring in a die, a die to move it, or a card's middle to rotate it.",
-      ),
-    );
+    fill(controls, picked ? h("p", { class: "hint" }, "Choose a direction.") : hints(match, seat));
     if (picked) preview(chosen);
   }
 

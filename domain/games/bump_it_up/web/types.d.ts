@@ -5,7 +5,14 @@ declare namespace Bump {
   type Direction = "north" | "east" | "south" | "west";
   type Spin = "clockwise" | "counterclockwise";
   type Shift = { seat: number; from: Point; to: Point; level: number; levelled_up: boolean };
-  type Rotation = { card_row: number; card_col: number; direction: Spin; colours: Colour[]; carried: Shift[] };
+  type Rotation = {
+    seat: number;
+    card_row: number;
+    card_col: number;
+    direction: Spin;
+    colours: Colour[];
+    carried: Shift[];
+  };
   type Position = {
     squares: Colour[][];
     colours: Colour[];
@@ -19,7 +26,7 @@ declare namespace Bump {
   type Event = EventsOf<{
     "cards-laid": { squares: Colour[][] };
     "die-spawned": { seat: number; square: Point; level: number };
-    "die-moved": { die: Shift; pushed: Shift[] };
+    "die-moved": { seat: number; die: Shift; pushed: Shift[] };
     "card-rotated": Rotation;
   }>;
   type Game = { position: Position; action: Action; event: Event; options: Fields };

@@ -1,7 +1,5 @@
 // The shapes, tokens and spaces of Shape Up, each centred on the origin. A space is 100 wide.
-import { svg } from "turnlog/board";
-
-export const SEAT_COLOURS = ["#d03c2c", "#2368c4", "#1f7f47", "#8a46c8", "#a35f00", "#c02c80"];
+import { seatColour, svg } from "turnlog/board";
 
 /** @type {Record<string, string[]>} */
 const SHAPES = {
@@ -25,7 +23,7 @@ export function shape(name, scale = 1) {
 }
 
 /**
- * Until it has a shape, a piece shows its seat's number.
+ * Until it has a shape, a piece shows a letter.
  * @param {number} seat
  * @param {string | null} name
  */
@@ -33,9 +31,9 @@ export function piece(seat, name) {
   const node = svg(
     "g",
     { class: "piece" },
-    svg("g", {}, svg("circle", { r: 40 }), name ? shape(name, 1.15) : svg("text", { y: 15 }, seat)),
+    svg("g", {}, svg("circle", { r: 40 }), name ? shape(name, 1.15) : svg("text", { y: 15 }, "ABCDEF"[seat])),
   );
-  node.style.setProperty("--piece", SEAT_COLOURS[seat]);
+  node.style.setProperty("--piece", seatColour(seat));
   return node;
 }
 
@@ -43,7 +41,19 @@ export function piece(seat, name) {
 const path = (kind, d) => svg("path", { class: kind, d });
 /** @param {string} kind @param {string | number} words @param {number} y */
 const text = (kind, words, y) => svg("text", { class: kind, y }, words);
+/** @param {number} coins @param {number} x @param {number} y */
+const price = (coins, x, y) =>
+  svg(
+    "g",
+    { transform: `translate(${x} ${y})` },
+    svg("rect", { class: "coin", x: -27, y: -15, width: 54, height: 30, rx: 15 }),
+    text("on-coin", `−${coins}`, 10),
+  );
 const SHIELD = "M0-24 20-17V0q0 17-20 25Q-20 17-20 0v-17z";
+
+/** Points at the viewer's own piece. */
+export const youFlag = () =>
+  svg("g", { class: "you-flag" }, path("", "M-44-84h88v40H10L0-32l-10-12h-34z"), text("", "You", -52));
 
 export const ICONS = {
   /** @param {number | string} [amount] */
@@ -62,11 +72,16 @@ export const ICONS = {
   "2x": () => [svg("circle", { class: "shield", r: 23 }), text("on-pile", "2x", 9)],
   skip: () => [svg("circle", { class: "pile", r: 23 }), path("light", "M-10-11h7v22h-7zM3-11h7v22H3z")],
   start: () => path("solid", "M-13-20 21 0-13 20z"),
-  /** @param {number | string} [to] */
-  shortcut: (to = "") => [path("solid", "M-34-19h48L38 2 14 23h-48z"), text("on-pile", to, 12)],
+  shortcut: () => [path("trail", "M-30 24Q-26-10 8-10"), path("solid", "M6-28 34-10 6 8z"), price(2, 16, 22)],
   bridge: () =>
     path("solid", "M-32-14h64v32H18a18 20 0 0 0-36 0h-14zM-32-24h7v10h-7zM25-24h7v10h-7zM-13-21h7v7h-7zM6-21h7v7H6z"),
-  danger: () => [path("bolt", "M0-26 28 22H-28z"), text("on-pile", "!", 16)],
+  /** A barrier across the way. @param {number} coins */
+  toll: (coins) => [
+    path("solid", "M-38-22h10v52h-10z"),
+    path("barrier", "M-34-20h72v14h-72z"),
+    path("bolt", "M-20-20h12v14h-12zM4-20h12v14H4zM28-20h10v14H28z"),
+    price(coins, 8, 16),
+  ],
   special: () => svg("circle", { class: "vacant", r: 24 }),
   goal: () => [
     path("coin", "M-11-34h22l18 13 7 21-7 21-18 13h-22l-18-13-7-21 7-21z"),

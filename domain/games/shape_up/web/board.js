@@ -1,9 +1,26 @@
 // Draws Shape Up, on whichever board the match's options hold.
-import { $, fill, h, motionIsOff, required, seatName, sleep, svg, translate, travel, tween } from "turnlog/board";
-import { ICONS, inline, piece, SEAT_COLOURS } from "./art.js";
-import { drawChoices, drawWaiting, TOKEN_NAMES } from "./choices.js";
+import {
+  $,
+  capitalise,
+  fill,
+  find,
+  h,
+  motionIsOff,
+  required,
+  seatColour,
+  seatName,
+  sleep,
+  svg,
+  targetOf,
+  translate,
+  travel,
+  tween,
+} from "turnlog/board";
+import { ICONS, inline, piece, shape, youFlag } from "./art.js";
+import { drawChoices, drawWaiting } from "./choices.js";
 import { drawTrack, layOut } from "./track.js";
 import { createTray } from "./tray.js";
+import { KINDS, questionWording, recap, SPECIALS, TOKEN_NAMES } from "./wording.js";
 
 export const needsOptions = true;
 
@@ -42,6 +59,10 @@ export function createBoard(element, settings) {
   let pieces = [];
   element.style.setProperty("--aspect", String(layout.width / layout.height));
   fill(element, picture, tray?.element);
+  track.addEventListener("click", (event) => {
+    const space = targetOf(event).closest(".space");
+    if (space) tray?.explain(find("title", space)?.textContent ?? "");
+  });
 
   /**
    * Pieces that share a space stand in a ring on it.
@@ -62,14 +83,15 @@ export function createBoard(element, settings) {
       if (each.space === null) return;
       const { point, scale } = placeOf(seat, each.space);
       $(".piece", each.node).style.scale = String(scale);
+      find(".you-flag", each.node)?.classList.toggle("below", point[1] < 100);
       if (each.point && String(each.point) !== String(point)) travel(each.node, [each.point, point], 350);
       else each.node.style.transform = translate(point);
       each.point = point;
     });
   }
 
-  /** @param {ShapeUp.Action[]} offered */
-  function drawExtras(offered) {
+  /** @param {ShapeUp.Action[]} offered @param {number} [atStake] The space that an answer would lead to. */
+  function drawExtras(offered, atStake) {
     const superDefenseSpace = position.super_defense?.space;
     const choices = offered.filter((action) => action.type === "choose").filter((action) => action.prompt === "space");
     fill(
@@ -80,6 +102,8 @@ export function createBoard(element, settings) {
           { transform: `translate(${layout.centre(superDefenseSpace)}) translate(22 -20)` },
           ICONS.super_defense(),
         ),
+      atStake !== undefined &&
+        svg("circle", { class: "at-stake", r: 56, transform: `translate(${layout.centre(atStake)})` }),
       choices.map((action) =>
         svg("circle", {
           class: "choosable",
@@ -124,12 +148,18 @@ export function createBoard(element, settings) {
       pieces = position.players.map(({ shape, space }, seat) => ({
         space,
         point: pieces[seat]?.point,
-        node: svg("g", { class: match.to_act.includes(seat) && "acting" }, piece(seat, shape)),
+        node: svg(
+          "g",
+          { class: match.to_act.includes(seat) && "acting" },
+          piece(seat, shape),
+          seat === settings.seat && youFlag(),
+        ),
       }));
       fill(
         pieceLayer,
         pieces.map(({ node }) => node),
       );
+      if (settings.seat != null) pieceLayer.append(pieces[settings.seat].node);
       placePieces();
       const described = pieces.flatMap(({ space }, seat) =>
         space === null ? [] : [`${seatName(match, seat)} on ${space}`],
@@ -138,9 +168,10 @@ export function createBoard(element, settings) {
         "aria-label",
         `The track, with its goal on space ${spaces.length - 1}: ${described.join(", ")}.`,
       );
-      drawExtras(playing ? match.legal : []);
+      const asked = playing && position.question ? questionWording(match, position.question, spaces) : null;
+      drawExtras(playing ? match.legal : [], asked?.space);
       tray?.show(events);
-      if (play) fill(play.controls, playing ? drawChoices(match, mark, play) : drawWaiting(match));
+      if (play) fill(play.controls, playing ? drawChoices(match, spaces, mark, play) : drawWaiting(match));
     },
 
     /** Each event stays long enough for its sentence to be read. */
@@ -160,7 +191,8 @@ export function createBoard(element, settings) {
     },
 
     mark,
-    colour: (seat) => SEAT_COLOURS[seat],
+    colour: seatColour,
+    recap,
     task: (seat) =>
       position.phase === "question" && position.turn !== seat ? "a question, out of turn" : TASKS[position.phase],
 
@@ -169,7 +201,14 @@ export function createBoard(element, settings) {
       /** @param {Child} icon @param {string} name @param {Child} [amount] */
       const held = (icon, name, amount) => h("span", { class: "held", title: name }, inline(icon, name), amount);
       return [
-        player.space !== null && h("span", { class: "held" }, `Space ${player.space}`),
+        player.space !== null &&
+          h(
+            "span",
+            { class: "held" },
+            h("span", { class: "desktop-only" }, "Space"),
+            h("span", { class: "phone-only" }, "On"),
+            ` ${player.space}`,
+          ),
         held(ICONS.coins(), "Coins", player.coins),
         TOKENS.map(
           (token) => player[token] > 0 && held(ICONS[token](), TOKEN_NAMES[token], player[token] > 1 && player[token]),
@@ -178,17 +217,24 @@ export function createBoard(element, settings) {
       ];
     },
 
-    legend: () =>
-      [
-        [ICONS.coins(2), "Coins"],
-        [ICONS.card("white"), "White card"],
-        [ICONS.card("black"), "Black card"],
-        [ICONS.shortcut(), "Shortcut"],
-        [ICONS.bridge(), "Bridge"],
-        [ICONS.danger(), "Danger"],
-        [ICONS.goal(), "Goal"],
-        [ICONS.super_defense(), "Super Defense"],
-        ...TOKENS.map((token) => [ICONS[token](), TOKEN_NAMES[token]]),
-      ].map(([icon, name]) => [inline(icon, null, 38), String(name)]),
+    legend() {
+      /** @param {Child} icon @param {string} name @param {string} meaning @returns {LegendEntry} */
+      const entry = (icon, name, meaning) => [inline(icon, null, 42), name, meaning];
+      return [
+        entry(ICONS.coins(2), "Coins", "are yours when you land there."),
+        entry(ICONS.card("white"), "A white card", "is drawn when you land there."),
+        entry(ICONS.card("black"), "A black card", "comes from the other pile."),
+        entry(ICONS.shortcut(), "The shortcut", KINDS.shortcut),
+        entry(ICONS.bridge(), "The bridge", KINDS.bridge),
+        entry(ICONS.toll(10), "A toll", KINDS.danger),
+        entry(ICONS.goal(), "The goal", KINDS.goal),
+        entry(ICONS.defense(), "Defense", "costs 4, and resists one bop, attack or harmful card."),
+        entry(ICONS["2x"](), "2x", "costs 5, and lets you roll twice."),
+        entry(ICONS.attack(), "Attack", "costs 6, and swaps your place with another player's."),
+        entry(ICONS.skip(), "Skip", "costs you your next turn."),
+        entry(ICONS.super_defense(), "Super Defense", "keeps its holder from all harm. Double ones take it."),
+        ...Object.entries(SPECIALS).map(([name, { does }]) => entry(shape(name), `The ${capitalise(name)}`, does)),
+      ];
+    },
   };
 }

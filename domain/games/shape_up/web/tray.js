@@ -1,5 +1,5 @@
 // The dice tray under the board, which shows the latest rolls and the latest card.
-import { dieFace, fill, h, svg, tween } from "turnlog/board";
+import { dieFace, fill, find, h, svg, tween } from "turnlog/board";
 
 const MAX_DICE = 4;
 
@@ -38,6 +38,12 @@ export function createTray(mark) {
 
   return {
     element: h("div", { class: "tray" }, dice, card),
+    /** Shows a note in the card's place, until it is pressed or play goes on. @param {string} text */
+    explain(text) {
+      find(".note", card)?.remove();
+      const note = h("p", { class: "playing-card white note", role: "status", onclick: () => note.remove() }, text);
+      card.prepend(note);
+    },
     /** @param {ShapeUp.Event[]} [events] */
     show(events = []) {
       clear();

@@ -38,7 +38,7 @@ export async function call(method, path, body, options = {}) {
       } catch (error) {
         if (options.retry === false || !isTemporary(error)) throw error;
         const problem = error instanceof Problem ? error : null;
-        report(request, false, problem?.slug && `${problem.message} This page keeps trying.`);
+        report(request, false, problem?.slug && "The server is busy or unwell. This page keeps trying.");
         await backOff(failures, problem?.status === 429 ? 1000 : 0);
       }
     }

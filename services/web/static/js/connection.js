@@ -5,6 +5,13 @@ const GRACE_MS = 1200;
 const failing = new Set();
 /** @type {number | undefined} */
 let bannerTimer;
+/** @type {() => string | null} */
+let warning = () => null;
+
+/** For a page on which being offline has a price. @param {typeof warning} says */
+export function warnWhenOffline(says) {
+  warning = says;
+}
 
 /**
  * Each feed or request reports for itself. A failure shorter than GRACE_MS shows no banner.
@@ -12,10 +19,11 @@ let bannerTimer;
  * @param {boolean} reachable
  * @param {string} [why]
  */
-export function report(source, reachable, why = "Offline. Nothing is lost: reconnecting…") {
+export function report(source, reachable, why = undefined) {
   if (reachable) failing.delete(source);
   else failing.add(source);
-  if (!reachable && $("#offline").textContent !== why) $("#offline").textContent = why;
+  const text = why ?? warning() ?? "Offline. Reconnecting…";
+  if (!reachable && $("#offline").textContent !== text) $("#offline").textContent = text;
   if (failing.size) {
     bannerTimer ??= setTimeout(() => {
       $("#offline").hidden = false;

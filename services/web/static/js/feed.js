@@ -23,8 +23,9 @@ const visible = () => new Promise((resolve) => document.addEventListener("visibi
  * @param {() => void} [listeners.onOpen] Runs at each connection.
  * @param {(problem: Problem) => void} [listeners.onRefused] Runs if the server refuses, which ends the feed.
  * @param {() => boolean} [listeners.whileHidden]
+ * @param {boolean} [listeners.quiet] The page does not depend on it, so a failure shows no banner.
  */
-export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => false }) {
+export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => false, quiet = false }) {
   const following = new AbortController();
   const { signal } = following;
   let connection = new AbortController();
@@ -75,7 +76,7 @@ export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => fa
       }
       const began = Date.now();
       await listen().catch(() => {});
-      report(following, signal.aborted || mustPoll());
+      report(following, quiet || signal.aborted || mustPoll());
       if (mustPoll()) {
         await backOff(0, POLL_INTERVAL_MS);
         continue;

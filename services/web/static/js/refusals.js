@@ -49,3 +49,14 @@ export function inPlainWords(detail) {
     )
     .replaceAll("a `reason`", "a reason");
 }
+
+/**
+ * A refusal as a person is told of it. Those about tokens and the server's faults are written for programs.
+ * @param {{ status: number, message: string }} problem
+ */
+export function forPeople({ status, message }) {
+  if (status === 401) return "You are signed out. Reload this page, and sign in again.";
+  if (status === 403 && message.includes("X-CSRF-Token"))
+    return "You signed in or out in another tab. Reload this page to go on.";
+  return status === 500 ? "Something went wrong on the server. Try again." : inPlainWords(message);
+}

@@ -1,6 +1,9 @@
 // What every page does.
+import { get } from "./api.js";
+import { startCalls } from "./calls/index.js";
 import { find } from "./dom.js";
 import { startOutbox } from "./outbox/tray.js";
+import { session } from "./page-data.js";
 import { localiseTimes } from "./times.js";
 
 find("#theme")?.addEventListener("click", () => {
@@ -12,3 +15,9 @@ find("#theme")?.addEventListener("click", () => {
 
 localiseTimes(document);
 startOutbox();
+// An error's page is made without asking who is looking, since the database may be what failed.
+if (session.csrf && find("[data-unknown-viewer]")) {
+  Object.assign(session, await get("/session", { retry: false }).catch(() => null));
+  find("#whoami")?.replaceChildren(session.player?.name ?? "Sign in");
+}
+startCalls();

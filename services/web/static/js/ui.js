@@ -2,7 +2,7 @@
 import { post } from "./api.js";
 import { $, h, svg } from "./dom.js";
 import { Problem } from "./problem.js";
-import { inPlainWords } from "./refusals.js";
+import { forPeople } from "./refusals.js";
 
 /** @param {string} text @param {"good" | "warn" | "bad"} [kind] */
 export function toast(text, kind = "good") {
@@ -24,10 +24,21 @@ export async function busy(control, work, onRefused = (text) => toast(text, "bad
     return await work();
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    onRefused(inPlainWords(error.message));
+    onRefused(forPeople(error));
   } finally {
     control.ariaBusy = null;
   }
+}
+
+/**
+ * Goes to a page, and never resolves: a control that waits for it stays busy, so a second press starts nothing.
+ * @param {string} href
+ * @returns {Promise<never>}
+ */
+export function leaveFor(href) {
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  location.assign(href);
+  return new Promise(() => {});
 }
 
 /** @param {string} label @param {() => unknown} work @param {Attributes} [attributes] */

@@ -1,19 +1,28 @@
-// What a match offers once it is over: a rematch, the replay, or the way back to its tournament.
+// What a match offers once it is over for the viewer: why, and a rematch, the replay, or the way back to its tournament.
 import { get, post } from "../api.js";
+import { setTitleAlert } from "../calls/alerts.js";
 import { fill, h } from "../dom.js";
 import { poll } from "../feed.js";
 import { session } from "../page-data.js";
 import { randomHex } from "../random.js";
-import { button } from "../ui.js";
+import { button, leaveFor } from "../ui.js";
 import { listed } from "../words.js";
+import { whyItEnded } from "./explanations.js";
 import { storeEntropy } from "./storage.js";
-import { setTurnAlert } from "./turn-alert.js";
 
 /** @param {Match} match */
 export const isOver = (match) => match.status === "finished" || match.status === "void";
 
-/** @param {HTMLElement} panel @param {Match} match @param {number} seat @returns {(match: Match) => void} */
-export function createEnding(panel, { id, table }, seat) {
+/**
+ * @param {HTMLElement} panel
+ * @param {Match} match
+ * @param {number} seat
+ * @param {MatchEvent[]} events
+ * @returns {(match: Match) => void}
+ */
+export function createEnding(panel, { id, game, table }, seat, events) {
+  const why = h("p", { id: "why", class: "notice" });
+  const replay = h("a", { class: "button grow", href: `/matches/${id}/replay` }, "Watch the replay");
   const path = /** @type {const} */ (`/v1/matches/${id}/rematch`);
   const offer = h("p", { class: "notice", role: "status", hidden: true });
   const rematch = seat >= 0 && !table && button("Rematch", accept, { class: "primary grow" });
@@ -26,7 +35,7 @@ export function createEnding(panel, { id, table }, seat) {
     const entropy = randomHex(32);
     const next = await post(path, { entropy });
     if (!seated) storeEntropy(next, entropy);
-    location.assign(`/matches/${next.id}`);
+    await leaveFor(`/matches/${next.id}`);
   }
 
   async function lookForOffer() {
@@ -39,26 +48,37 @@ export function createEnding(panel, { id, table }, seat) {
     if (offer.textContent !== words) fill(offer, words);
     offer.hidden = !wanted;
     if (rematch) fill(rematch, wanted ? "Accept the rematch" : seated ? "Go to the rematch" : "Rematch");
-    if (!panel.hidden) setTurnAlert(wanted ? "Rematch?" : null);
+    if (!panel.hidden) setTitleAlert("here", wanted ? "Rematch?" : null);
   }
 
   fill(
     panel,
+    why,
     offer,
     h(
       "div",
       { class: "row" },
       rematch,
-      table &&
-        h("a", { class: "button primary grow", href: `/tournaments/${table.tournament_id}` }, "Back to the tournament"),
-      h("a", { class: "button grow", href: `/matches/${id}/replay` }, "Watch the replay"),
+      table
+        ? h(
+            "a",
+            { class: "button primary grow", href: `/tournaments/${table.tournament_id}` },
+            "Back to the tournament",
+          )
+        : h("a", { class: "button grow", href: `/play?game=${game}` }, "New match"),
+      replay,
     ),
   );
 
   return (match) => {
-    panel.hidden = !isOver(match);
+    panel.hidden = !isOver(match) && !match.out.includes(seat);
+    if (panel.hidden) return;
+    fill(why, whyItEnded(match, events, seat));
+    why.hidden = !why.textContent;
+    replay.hidden = !isOver(match) || !match.start_version;
+    if (rematch) rematch.hidden = !isOver(match);
     const people = match.players.filter((_, at) => !match.bots[at] || match.bots[at] === "external");
-    if (!panel.hidden && rematch && people.length > 1 && !polling) {
+    if (isOver(match) && rematch && (people.length > 1 || !match.start_version) && !polling) {
       polling = true;
       poll(lookForOffer, 2000);
     }

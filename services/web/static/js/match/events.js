@@ -25,7 +25,7 @@ export const isVoidedBy = (earlier, later) =>
   !SURVIVES_A_REWIND.test(earlier.type);
 
 /**
- * Sentences for open disputes, a voiding, and the last ruling until somebody has moved since.
+ * Sentences for open disputes, and for the last ruling until somebody has moved since.
  * @param {Match} match
  * @param {MatchEvent[]} events
  */
@@ -41,7 +41,5 @@ export function notices(match, events) {
     const rewound = since.find((event) => event.type === "match-rewound");
     sentences.push([ruling.text, ruling.reason && `“${ruling.reason}”`, rewound?.text].filter(Boolean).join(" "));
   }
-  const voided = match.status === "void" && events.findLast((event) => event.type === "match-voided");
-  if (voided) sentences.push(voided.text);
   return sentences;
 }

@@ -2,6 +2,7 @@
 import { ensurePlayer, get, post } from "../api.js";
 import { isConflict, Problem } from "../problem.js";
 import { withQuery } from "../query.js";
+import { leaveFor } from "../ui.js";
 import { giveEntropy } from "./storage.js";
 
 /** @param {Match} match @param {string} [name] */
@@ -29,5 +30,5 @@ export async function startMatch(terms, level) {
   // A conflict means that people were quicker, and the match is full.
   if (level)
     await post(`/v1/matches/${match.id}/bots`, { level }).catch((error) => isConflict(error) || Promise.reject(error));
-  location.assign(`/matches/${match.id}`);
+  await leaveFor(`/matches/${match.id}`);
 }

@@ -18,19 +18,27 @@ export function createLog(list) {
   const events = [];
   const box = required(list.parentElement, "the log's scrolling box");
   /** @param {MatchEvent} event */
-  const item = (event) => h("li", { class: !isPlay(event) && "aside" }, sentence(event));
+  const item = (event) =>
+    h("li", { class: !isPlay(event) && "aside", "data-move": Boolean(event.by) && event.move }, sentence(event));
   let following = true;
+  let scrolledTo = 0;
+  // A scroll event comes late, when the list may have grown again. Only a move upwards is the reader's.
   box.addEventListener("scroll", () => {
-    following = box.scrollHeight - box.scrollTop - box.clientHeight < 60;
+    const atEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 30;
+    following = atEnd || (following && box.scrollTop >= scrolledTo - 1);
   });
   const scrollToEnd = () => {
-    if (following) box.scrollTop = box.scrollHeight;
+    if (!following) return;
+    box.scrollTop = box.scrollHeight;
+    scrolledTo = box.scrollTop;
   };
   new ResizeObserver(scrollToEnd).observe(list);
   new ResizeObserver(scrollToEnd).observe(box);
 
   return {
     events,
+    /** For after a redraw, in which the box may for a moment have been taller, and so lost its place. */
+    scrollToEnd,
     /** @param {MatchEvent} event */
     add(event) {
       for (const [index, earlier] of events.entries()) {

@@ -2,6 +2,7 @@
 import { motionIsOff } from "../boards/motion.js";
 import { follow } from "../feed.js";
 import { withQuery } from "../query.js";
+import { forPeople } from "../refusals.js";
 import { toast } from "../ui.js";
 import { createEventQueue } from "./event-queue.js";
 
@@ -16,7 +17,7 @@ export function createPlayback({ id, invite, version }, recent, display) {
     onEvent: queue.receive,
     whileHidden: display.whileHidden,
     // The server has fewer events than this page only if it was restored from a backup.
-    onRefused: (problem) => (problem.slug === "stale-version" ? location.reload() : toast(problem.message, "bad")),
+    onRefused: (problem) => (problem.slug === "stale-version" ? location.reload() : toast(forPeople(problem), "bad")),
   });
   return queue;
 }

@@ -1,11 +1,8 @@
-// What this browser stores for each match: a command that is not yet answered, its entropy and its receipts.
+// What this browser stores for each match: its entropy and its receipts.
 import { randomHex } from "../random.js";
-
-/** @typedef {{ player?: string, key: string, body: { action: Action, expected_version: number } }} PendingCommand */
 
 /**
  * @typedef {object} Stored
- * @property {PendingCommand} [pending]
  * @property {Record<string, string | undefined>} [entropy] By the commitment of the seed that it was given for.
  * @property {Receipt[]} [receipts]
  * @property {number} [at] When it was last written.

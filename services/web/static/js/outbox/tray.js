@@ -30,8 +30,9 @@ const signInLink = () =>
   h("a", { href: `/sign-in?next=${encodeURIComponent(location.pathname + location.search)}` }, "Sign in");
 
 /** @param {OutboxEntry} entry @returns {Child} */
-function status({ state, refusal }) {
+function status({ kind, state, refusal }) {
   if (state === "signed-out") return ["Not sent: you were signed out. ", signInLink(), " again, and it is sent."];
+  if (refusal && kind === "move") return "Not played: the match changed before it arrived.";
   if (refusal) return `Not saved. ${inPlainWords(refusal.detail)}`;
   return outbox.isVolatile() ? "Not sent yet. Keep this page open." : "Not sent yet. It is kept on this device.";
 }

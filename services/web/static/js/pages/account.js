@@ -40,7 +40,7 @@ if (session.player?.id === "admin") {
       h(
         "p",
         {},
-        "Your name and all that you wrote are deleted, and every device is signed out. Your moves stay in their matches, with no name. This cannot be undone.",
+        "Your name and all that you wrote are deleted, and every device is signed out. You resign any match that you are in, and leave the leaderboards. Your moves stay in their matches, with no name. This cannot be undone.",
       ),
       { confirm: "Erase me", danger: true, work: erase },
     ),

@@ -11,7 +11,7 @@ import { busy } from "../ui.js";
 for (const button of $$("[data-quick]")) {
   const [game, seats] = [dataOf(button, "quick"), dataOf(button, "seats")];
   button.addEventListener("click", () =>
-    busy(button, () =>
+    busy($(".hero"), () =>
       startMatch({ game, seats: Number(seats), options: JSON.parse(dataOf(button, "options")) }, "greedy"),
     ),
   );

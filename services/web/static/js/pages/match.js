@@ -1,21 +1,25 @@
 // Playing or watching one match. `newest` is the latest that the server has sent; `shown` is what the board shows.
 import { get } from "../api.js";
 import { mountBoard } from "../boards/index.js";
+import { playHere } from "../calls/index.js";
+import { warnWhenOffline } from "../connection.js";
 import { $, fill, find, h, targetOf } from "../dom.js";
 import { runClocks, showTime, viewerNow } from "../match/clocks.js";
 import { createEnding, isOver } from "../match/ending.js";
 import { captionEvent } from "../match/events.js";
 import { drawFacts } from "../match/facts.js";
+import { limits, offlineWarning, placeOf, recap, termsInFull } from "../match/explanations.js";
+import { createGuide } from "../match/guide.js";
 import { createLog, sentence } from "../match/log.js";
-import { createOutbox } from "../match/outbox.js";
+import { createMoves } from "../match/moves.js";
 import { createPlayback } from "../match/playback.js";
 import { drawPlayers } from "../match/players.js";
 import { collectProof, showProof } from "../match/proof.js";
 import { createSeatActions, drawNotices } from "../match/seat-actions.js";
 import { createSeating } from "../match/seating.js";
 import { countdown } from "../match/time-left.js";
-import { setTurnAlert } from "../match/turn-alert.js";
 import { pageData, session } from "../page-data.js";
+import { withQuery } from "../query.js";
 import { ordinal, statusText } from "../words.js";
 
 const MAX_LAG_ON_TURN_MS = 1500;
@@ -34,12 +38,13 @@ const seat = session.player ? newest.players.indexOf(session.player.id) : -1;
 const mustAct = (match) => match.to_act.includes(seat);
 
 const log = createLog($("#log"));
-const outbox = createOutbox(id, {
+const announce = playHere(id);
+const moves = createMoves(newest, {
   answered: (answer) => playback.receiveAnswer(answer),
   changed: () => animating || draw(),
 });
 /** @param {Action} action */
-const act = (action) => outbox.send(action, shown.version);
+const act = (action) => moves.send(action, shown.version);
 const board = await mountBoard($("#board"), shown, {
   seat: seat < 0 ? null : seat,
   options: data.options,
@@ -49,11 +54,12 @@ const proof = seat >= 0 ? collectProof(id, seat) : () => {};
 /** @type {((match: Match) => unknown)[]} */
 const panels = [
   createSeating($("#seating"), seat),
-  createEnding($("#ending"), shown, seat),
+  createEnding($("#ending"), shown, seat, log.events),
   createSeatActions($("#seat-actions"), seat, { events: log.events, resign: () => act({ type: "resign" }) }),
   drawFacts,
   (match) => drawNotices($("#notices"), match, log.events),
 ];
+const guide = createGuide(shown.game, board, () => termsInFull(shown, data.options, data.absenceSeconds));
 const tick = runClocks(() => newest, drawCountdown);
 
 /**
@@ -72,13 +78,14 @@ async function previews(action) {
 /** @param {boolean} playing */
 function headline(playing) {
   if (playing) return [h("strong", {}, "Your turn"), board.task && ` · ${board.task(seat)}`];
-  if (shown.status === "running" && outbox.isWaiting(shown.version)) return "Sending your move…";
+  if (moves.needsSignIn()) return "Sign in to send your move";
+  if (shown.status === "running" && moves.isWaiting(shown.version)) return "Sending your move…";
   if (shown.status === "paused") return h("strong", {}, "Paused: the clocks are stopped");
   if (shown.status === "void") return h("strong", {}, "This match is void");
   if (shown.status === "running" && mustAct(shown)) return "Catching up…";
-  if (!shown.result || seat < 0) return statusText(shown);
-  const place = shown.result.places[seat];
-  const shared = shown.result.places.filter((other) => other === place).length > 1;
+  const place = seat < 0 ? null : placeOf(shown, seat);
+  if (!place) return statusText(shown);
+  const shared = (shown.result?.places ?? []).filter((other) => other === place).length > 1;
   if (place === 1) return h("strong", {}, shared ? "You share first place" : "You win!");
   return [h("strong", {}, `You came ${ordinal(place)}`), ` · ${statusText(shown)}`];
 }
@@ -86,10 +93,19 @@ function headline(playing) {
 function drawCountdown() {
   const seconds = countdown(newest, seat, viewerNow());
   showTime($("#countdown"), seconds, seconds !== null);
+  const text = isOver(shown) ? "" : limits(shown, data.options, seat, viewerNow());
+  if ($("#limits").textContent !== text) fill($("#limits"), text);
+}
+
+/** @param {boolean} playing */
+function drawRecap(playing) {
+  const [box, text] = [$("#recap"), playing ? recap(shown, log.events, seat, board.recap).join(" ") : ""];
+  box.hidden = !text;
+  if (text && !box.textContent.endsWith(text)) fill(box, h("strong", {}, "Since your last turn: "), text);
 }
 
 function draw() {
-  const playing = mustAct(shown) && shown === newest && !outbox.isWaiting(shown.version);
+  const playing = mustAct(shown) && shown === newest && !moves.isWaiting(shown.version);
   const status = $("#status");
   board.show(shown, { playing, events: recent });
   $("#board").hidden = $("#caption").hidden = !shown.start_version;
@@ -97,14 +113,17 @@ function draw() {
   for (const panel of panels) panel(shown);
   fill($("#headline"), headline(playing));
   fill($("#caption"), sentence(captionEvent(recent)));
+  drawRecap(playing);
+  guide(playing);
   status.classList.toggle("mine", playing);
   status.classList.toggle("won", shown.result?.places[seat] === 1);
   Object.assign(status.dataset, { status: shown.status, version: shown.version });
   $("#skip").hidden = true;
   tick();
+  log.scrollToEnd();
   // The buttons are made anew for each position. Somebody on a keyboard must not lose their place by that.
   if (hadFocus && document.activeElement === document.body)
-    find("#board button, #controls button, #ending:not([hidden]) button")?.focus({ preventScroll: true });
+    find("#board button, #controls button, #ending:not([hidden]) button:not([hidden])")?.focus({ preventScroll: true });
 }
 
 /** @param {Match} match */
@@ -112,7 +131,7 @@ function arrived(match) {
   // Somebody who has sat down in another tab or on another device is a spectator no longer.
   if (seat < 0 && session.player && match.players.includes(session.player.id)) location.reload();
   newest = match;
-  setTurnAlert(mustAct(match) ? "Your turn" : null);
+  announce(match);
   proof(match);
 }
 
@@ -131,6 +150,7 @@ const playback = createPlayback(shown, recent, {
     animating = true;
     $("#board").hidden = $("#caption").hidden = !newest.start_version;
     $("#seating").hidden = newest.status !== "open";
+    $("#recap").hidden = true;
     $("#status").classList.remove("mine");
     $("#skip").hidden = newest.version - event.version < 6;
     if (mustAct(shown)) fill($("#headline"), "Playing…");
@@ -146,9 +166,19 @@ const playback = createPlayback(shown, recent, {
 addEventListener("focusin", (event) => {
   hadFocus = Boolean(targetOf(event).closest("#board, #controls, #skip"));
 });
+warnWhenOffline(() =>
+  seat >= 0 && newest.status === "running" && !newest.out.includes(seat)
+    ? offlineWarning(newest, data.absenceSeconds)
+    : null,
+);
+// Here the site's banners take their room from the board, so that they cover nothing.
+$("#banners").prepend($("#offline"), $("#outbox"), $("#calls"));
+// A host shares a match by its address as often as by the link on the page.
+if (newest.invite && newest.created_by === session.player?.id)
+  history.replaceState(null, "", withQuery(location.pathname, { invite: newest.invite }));
 $("#skip").addEventListener("click", playback.skip);
 $("#proof").addEventListener("click", () => showProof(newest));
 recent.forEach(log.add);
+moves.listen();
 arrived(newest);
 draw();
-outbox.resume();

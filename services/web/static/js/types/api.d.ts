@@ -19,6 +19,8 @@ interface Game {
 interface ClockTerms {
   move_seconds: number;
   bank_seconds: number;
+  increment_seconds: number;
+  max_timeouts: number;
 }
 
 interface MatchSummary {
@@ -57,6 +59,7 @@ interface Match<G extends Game = Game> extends MatchSummary {
   may_add_entropy: number[];
   private: boolean;
   invite: string | null;
+  private: boolean;
   created_by: string;
 }
 
@@ -66,6 +69,8 @@ type MatchEvent<G extends Game = Game> = G["event"] & {
   /** Whether it is the last event of its command. */
   last: boolean;
   voided: boolean;
+  /** Who sent the command, on its first event. */
+  by?: string | null;
   /** The number of the move that it is part of. */
   move?: number | null;
   /** Who sent the command, on its first event. */

@@ -24,6 +24,7 @@ interface PageData {
     events: MatchEvent[];
     now: number;
     delayMs: number;
+    absenceSeconds: number;
     reservedSeat: number | null;
   };
   player: { player: Player };
