@@ -177,8 +177,8 @@ class Backend:
 
     def _make_commands(self) -> Commands:
         log, writer, heartbeat, calculator = self.log, self.writer, self.heartbeat, self._calculator
-        players = PlayerCommands(PlayerStore(self.database), self._players, log)
         matches = MatchCommands(self.matches, log, writer, heartbeat, Quotas(log, on=self._limits.on))
+        players = PlayerCommands(PlayerStore(self.database), self._players, log, matches)
         arbitration = ArbitrationCommands(matches, self.matches, self.tournaments)
         self._tables = TableOpener(matches, self.tournaments, log)
         streams = StreamWriter(self.tournaments, log, writer)
@@ -213,7 +213,7 @@ class Backend:
             StrikeQueries(log, players),
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
             DossierQueries(matches, tournaments, self._renderer, log, now),
-            LobbyQueries(reader(LOBBY), self._seat_names, *shared[1:]),
+            LobbyQueries(reader(LOBBY), self._seat_names, *shared[1:], log),
             leaderboards,
             HistoryQueries(reader(HISTORY), leaderboards, log, self._seat_names, *shared),
             TournamentQueries(tournaments, matches, players, self._calculator, log, codes, now),

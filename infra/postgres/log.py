@@ -66,6 +66,11 @@ class Log:
             for stream, since in await self.database.fetch(SQL["labelled"], label, after, limit)
         ]
 
+    async def with_label(self, label: str, streams: Collection[str]) -> set[str]:
+        """Those of the streams that have it."""
+        rows = await self.database.fetch(SQL["with_label"], label, list(streams)) if streams else []
+        return {row[0] for row in rows}
+
     async def seed(self, commitment: str) -> tuple[bytes, str] | None:
         """The seed, and the epoch in which it was drawn."""
         row = await self.database.row(SQL["seed"], commitment)

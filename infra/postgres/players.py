@@ -83,6 +83,9 @@ class PlayerStore:
     async def named(self, part: str, limit: int) -> list[PlayerRow]:
         return [PlayerRow(*row) for row in await self._database.fetch(SQL["named"], part, limit)]
 
+    async def erased(self) -> list[str]:
+        return [row[0] for row in await self._database.fetch(SQL["erased"])]
+
     @asynccontextmanager
     async def changes(self) -> AsyncIterator[PlayerChanges]:
         async with self._database.transaction() as transaction:

@@ -21,7 +21,7 @@ from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Refusal, Temporary, Unavailable
 from turnlog.infra import metrics
-from turnlog.infra.postgres.appends import Append, Seed, Text
+from turnlog.infra.postgres.appends import Append, Label, Seed, Text
 from turnlog.infra.postgres.database import RESTORED
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.log import Log
@@ -31,7 +31,7 @@ from turnlog.infra.scheduling import in_thread
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.matches import CACHED_MATCHES, MatchRepository
-from turnlog.services.runtime.outbox import match_append, seat_label
+from turnlog.services.runtime.outbox import UNLISTED, match_append, seat_label
 from turnlog.services.runtime.quotas import MATCHES, Quotas
 from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
 from turnlog.services.schemas.matches import ActionRequest, NewMatch
@@ -76,6 +76,8 @@ class MatchCommands:
                 change = await self.creation(new.terms(), by)
             except Refusal as refusal:
                 return (await self.writer.refuse(refusal, key)).state
+            if not new.listed:
+                change.append.labels.append(Label(UNLISTED, change.state.id, True))
             return (await self.writer.create(change, key)).state
 
     async def creation(

@@ -2,13 +2,19 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
+from turnlog.domain.games.registry import UnknownGame
+from turnlog.domain.match.actions import leaving
+from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict, NotFound, Unauthenticated, Unavailable
 from turnlog.domain.user_text import clean_name
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.players import PlayerChanges, PlayerRow, PlayerStore
+from turnlog.services.commands.matches import MatchBatch, MatchCommands
 from turnlog.services.runtime.idempotency import IdempotencyKey, earlier_request
 from turnlog.services.runtime.ids import CODE_ALPHABET, new_id, typed_code
+from turnlog.services.runtime.outbox import seat_label
 from turnlog.services.runtime.players import EXTERNAL_BOT, Player, PlayerRepository, secret_hash
 
 CODE_LENGTH = 10
@@ -20,8 +26,10 @@ class _Repeated(Exception):
 
 
 class PlayerCommands:
-    def __init__(self, store: PlayerStore, players: PlayerRepository, log: Log) -> None:
-        self._store, self._players, self._log = store, players, log
+    def __init__(
+        self, store: PlayerStore, players: PlayerRepository, log: Log, matches: MatchCommands
+    ) -> None:
+        self._store, self._players, self._log, self._matches = store, players, log, matches
 
     async def register(
         self, name: str, *, bot: bool = False, key: IdempotencyKey | None = None
@@ -97,9 +105,24 @@ class PlayerCommands:
         """Their name, tokens and free text go. The log holds only their id, so records still verify."""
         if (await self._players.get(player_id)).bot not in (None, EXTERNAL_BOT):
             raise Conflict("A built-in bot cannot be erased.")
+        # First, while their token still works: if this is cut short, they can ask again.
+        await self._leave_matches(player_id)
         async with self._store.changes() as changes:
             await changes.erase(player_id)
         self._players.forget(player_id)
+
+    async def _leave_matches(self, player_id: str) -> None:
+        """Nobody is left waiting for them. Leaving a casual match that has not started calls it off."""
+
+        async def prepare(match: Match) -> MatchBatch:
+            return MatchBatch([leaving(match, player_id)])
+
+        after = 0
+        while seats := await self._log.labelled(seat_label(player_id), after):
+            for match_id, _ in seats:
+                with suppress(Conflict, UnknownGame):  # They have left it already, or nobody can play it.
+                    await self._matches.execute(match_id, player_id, prepare)
+            after = seats[-1][1]
 
     async def erase_text(self, text_hash: str) -> None:
         if not await self._log.erase_text(text_hash):

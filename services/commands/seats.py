@@ -8,10 +8,12 @@ from turnlog.domain.match.bot_seats import bot_joins, has_bots
 from turnlog.domain.match.rematch import rematch_terms
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict, Forbidden, Unavailable
+from turnlog.infra.postgres.appends import Label
 from turnlog.services.commands.matches import MatchBatch, MatchCommands
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.matches import MAX_REMATCH_OFFERS, MatchRepository
+from turnlog.services.runtime.outbox import UNLISTED, rematch_label
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.quotas import BOT_MATCHES, BOTS_ONLY_MATCHES, MATCHES
 from turnlog.services.runtime.tournaments import TournamentRepository
@@ -39,6 +41,8 @@ class SeatCommands:
         async def prepare(match: Match) -> MatchBatch:
             if not self._codes.is_invited(match, player.id, invite):
                 raise Forbidden("This match is private. Joining it takes its `invite`.")
+            if (earlier := await self._matches.rematched(match)) and player.id not in earlier.players:
+                raise Forbidden("This is a rematch, and its seats are kept for those who played before.")
             entrant = (await self._tournaments.role_at(match, player.id)).entrant
             return MatchBatch([seat.command(player.id, player.bot, entrant)])
 
@@ -86,5 +90,8 @@ class SeatCommands:
             await self._commands.quotas.check(MATCHES, by)
             with suppress(Unavailable):  # An opponent asked in the same moment, and theirs will do.
                 creation = await self._commands.creation(rematch_terms(played), by, rematch_id)
+                creation.append.labels.append(Label(UNLISTED, rematch_id, True))
+                if played.start_version:
+                    creation.append.labels.append(Label(rematch_label(rematch_id), played.id, True))
                 return (await self._commands.writer.create(creation)).state
         return await self._matches.head(rematch_id)

@@ -80,7 +80,10 @@ async def rename_player(request: HttpRequest, player_id: str, data: NewName) -> 
 
 @delete("/players/{player_id:str}")
 async def erase_player(request: HttpRequest, player_id: str) -> None:
-    """Erase a player's name, tokens and free text, for good. Their matches stay, and still verify."""
+    """Erase a player's name, tokens and free text, for good. Their matches stay, and still verify.
+
+    They resign those that are unfinished, and leave the leaderboards.
+    """
     _, player_id = await self_or_admin(request, player_id)
     await request.commands.players.erase(player_id)
 

@@ -22,7 +22,7 @@ async def show_rematch(request: HttpRequest, match_id: str) -> RematchOffer:
 async def join_rematch(request: HttpRequest, match_id: str, data: SeatRequest | None = None) -> MatchView:
     """Take a seat in the rematch of an ended match. The first to ask opens it, with the same terms and bots.
 
-    Its seats are not reserved: the rematch of a public match is in the lobby like any other.
+    Its seats are kept for the players of that match, and the lobby lists it only once it has started.
     """
     player, seat = await request.player(), data or SeatRequest()
     match = await request.commands.seats.join_rematch(match_id, player, seat, await request.key(player))

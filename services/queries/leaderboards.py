@@ -85,10 +85,12 @@ class LeaderboardQueries:
     async def page(
         self, game: str, *, bots: bool = False, limit: int = 100, cursor: str | None = None
     ) -> Leaderboard:
-        span = Span(ratings.board(known_game(game), bots=bots), checked(cursor, 16), limit + 1)
+        board, after = ratings.board(known_game(game), bots=bots), checked(cursor, 16)
         await results_published(self._tail, self._heartbeat)
-        found = await self._reader.read(spans=[span])
-        rows, following = cut(found.pages[0].rows, limit)
+        erased = await self._erased_orders(game, bots)
+        found = await self._reader.read(spans=[Span(board, after, limit + 1 + len(erased))])
+        rows, following = cut([row for row in found.pages[0].rows if row[0] not in erased], limit)
+        above = found.pages[0].skipped - sum(order <= (after or "") for order in erased)
         listed = [ratings.read_rated(value) for _, value in rows]
         players = await self._players.find(rated.player for rated in listed)
         entries = [
@@ -103,20 +105,30 @@ class LeaderboardQueries:
                 played=rated.played,
                 wins=rated.wins,
             )
-            for rank, rated in enumerate(listed, found.pages[0].skipped + 1)
+            for rank, rated in enumerate(listed, above + 1)
         ]
         return Leaderboard(game, entries, following, bool(found.checkpoint.outdated))
 
+    async def _erased_orders(self, game: str, bots: bool) -> set[str]:
+        """Where erased players stand. Their results still count for others, so the projection keeps them."""
+        fields = [ratings.rated_field(game, player) for player in await self._players.erased()]
+        values = (await self._reader.read(fields)).values.values() if fields else ()
+        return {rated.order for rated in map(ratings.read_rated, values) if bots or not rated.bot}
+
     async def ranking(self, game: str, player_id: str) -> Ranking | None:
-        """None until the player's first rated match."""
+        """None until the player's first rated match, and once they are erased."""
         field = ratings.rated_field(game, player_id)
         value = (await self._reader.read([field])).values.get(field)
         while value is not None:
             rated = ratings.read_rated(value)
+            erased = await self._erased_orders(game, bool(rated.bot))
+            if rated.order in erased:
+                return None
             itself = Span(ratings.board(game, bots=bool(rated.bot)), rated.order, limit=0)
             found = await self._reader.read([field], [itself])
             if found.values.get(field) == value:
-                return Ranking(*figures(rated.skill), found.pages[0].skipped, rated.played, rated.wins)
+                rank = found.pages[0].skipped - sum(order < rated.order for order in erased)
+                return Ranking(*figures(rated.skill), rank, rated.played, rated.wins)
             value = found.values.get(field)
         return None
 

@@ -11,6 +11,7 @@ from turnlog.domain.match.state import Status
 from turnlog.domain.match.terms import Table
 from turnlog.domain.refusals import Unavailable
 from turnlog.infra.postgres.heartbeat import Heartbeat
+from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tail import Tail
 from turnlog.projections import lobby
 from turnlog.projections.generation import Span
@@ -19,7 +20,7 @@ from turnlog.projections.reader import Reader
 from turnlog.services.queries.cursors import checked, newest_first
 from turnlog.services.queries.views.matches import Result, present_names
 from turnlog.services.queries.visibility import lobby_step
-from turnlog.services.runtime.outbox import PUBLISH, UNFINISHED
+from turnlog.services.runtime.outbox import PUBLISH, UNFINISHED, UNLISTED
 from turnlog.services.runtime.seat_names import SeatNames
 from turnlog.services.runtime.times import moment
 
@@ -90,7 +91,8 @@ def _view(summary: Summary, now: int, names: Sequence[str | None]) -> MatchSumma
 
 
 class LobbyQueries:
-    def __init__(self, reader: Reader, names: SeatNames, tail: Tail, heartbeat: Heartbeat) -> None:
+    def __init__(self, reader: Reader, names: SeatNames, tail: Tail, heartbeat: Heartbeat, log: Log) -> None:
+        self._log = log
         self._reader, self._names, self._tail, self._heartbeat = reader, names, tail, heartbeat
 
     async def page(
@@ -125,10 +127,13 @@ class LobbyQueries:
         wanted = {game} if game else {each.id for each in games()}
         while len(listed) <= limit:
             candidates, after = await source(after, count)
+            waiting = [each.id for _, each in candidates if lobby_step(each, now).status == "open"]
+            unlisted = await self._log.with_label(UNLISTED, waiting)
             listed += [
                 summary
                 for order, summary in candidates
                 if (step := lobby_step(summary, now)).status in statuses
+                and summary.id not in unlisted
                 and order == summary.order_at(step)
                 and summary.terms.game in wanted
             ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from turnlog.domain.bots import LEVELS
 from turnlog.domain.chain import Entry
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match.authority import TournamentRole
@@ -38,6 +39,8 @@ class MatchPage(NamedTuple):
     reserved_seat: int | None
     arbiter: bool
     absence_ms: int
+    kept_for: dict[str, str] | None
+    """For a rematch that waits, the name of each person whose seat is kept, by their id."""
 
 
 class ReplayStart(NamedTuple):
@@ -159,7 +162,14 @@ class MatchQueries:
             role.reserved_seat(match),
             role.staff or (viewer is not None and viewer.is_admin),
             match.terms.absence_ms,
+            await self._kept_for(match),
         )
+
+    async def _kept_for(self, match: Match) -> dict[str, str] | None:
+        if (earlier := await self._matches.rematched(match)) is None:
+            return None
+        seats = zip(earlier.players, earlier.bots, await self._renderer.names(earlier), strict=True)
+        return {player: name for player, bot, name in seats if player and name and bot not in LEVELS}
 
     async def replay_start(
         self,

@@ -13,6 +13,7 @@ from turnlog.domain.refusals import Forbidden, NotFound
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.scheduling import paced
 from turnlog.services.runtime.codes import Codes
+from turnlog.services.runtime.outbox import rematch_label
 from turnlog.services.runtime.repository import Repository
 
 CACHED_MATCHES = 20_000
@@ -75,9 +76,19 @@ class MatchRepository(Repository[Match]):
             self._weights[match.id] = weight
         return weight
 
+    async def rematched(self, match: Match) -> Match | None:
+        """For a rematch that has not started, the match before it. Its seats are kept for those players."""
+        if match.start_version or match.terms.table:
+            return None
+        found = await self._log.labelled(rematch_label(match.id))
+        return await self.head(found[0][0]) if found else None
+
     async def rematch(self, match_id: str, player_id: str) -> Rematch:
         """For one of the match's players. An offer that was called off or has lapsed is passed over."""
         played = await self.head(match_id)
+        if played.ended:
+            # Whether they ask from the first match or from an offer that came to nothing, all meet in one.
+            played = await self.rematched(played) or played
         if not self._codes.is_invited(played, player_id, None):
             raise self.missing(match_id)
         if player_id not in played.players:

@@ -33,6 +33,8 @@ ADVANCE = "tournament"
 
 UNFINISHED = "unfinished"
 DISPUTED = "disputed"
+UNLISTED = "unlisted"
+"""On an unfinished match whose open seats the lobby does not offer. Its address is the invitation."""
 
 EVERY_TOURNAMENT = "tournaments"
 """On those that are listed."""
@@ -43,6 +45,11 @@ DELETED = "deleted"
 def seat_label(player_id: str) -> str:
     """On the unfinished matches that a player sits in."""
     return f"seat:{player_id}"
+
+
+def rematch_label(rematch_id: str) -> str:
+    """On the match that this is the rematch of."""
+    return f"rematch:{rematch_id}"
 
 
 def disputed_label(tournament_id: str) -> str:
@@ -92,6 +99,8 @@ def match_append(before: Match | None, entries: Sequence[Entry], after: Match) -
             append.jobs.append(Job(after.id, PUBLISH, due))
         old, new = _labels(before) if before else set(), _labels(after)
         append.labels += [Label(label, after.id, label in new) for label in sorted(old ^ new)]
+        if after.ended and not after.terms.table:
+            append.labels.append(Label(UNLISTED, after.id, False))
     return append
 
 

@@ -96,6 +96,9 @@ class PlayerRepository:
             return player
         raise NotFound(f"There is no player {player_id[:40]}.")
 
+    async def erased(self) -> list[str]:
+        return await self._store.erased()
+
     async def named(self, part: str, limit: int) -> list[Player]:
         """The newest players with this in their name. It reads every name, so it is for the admin alone."""
         return [_player(row) for row in await self._store.named(part, limit)]

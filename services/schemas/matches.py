@@ -46,6 +46,9 @@ class NewMatch(Struct, frozen=True, forbid_unknown_fields=True):
     options: dict[str, Any] | None = None
     rated: bool = True
     private: bool = False
+    listed: Annotated[
+        bool, Meta(description="If false, the lobby leaves it out until it starts. Its id is the invitation.")
+    ] = True
     spectator_delay_seconds: Seconds = 0
     clock: Clock | None = None
     absence_seconds: Wait = 1800

@@ -38,6 +38,7 @@ async def _match_page(
         "now": shown.now,
         "delayMs": shown.delay.ms,
         "absenceSeconds": shown.absence_ms / 1000,
+        "keptFor": shown.kept_for,
         "reservedSeat": shown.reserved_seat,
     } | (await more(shown) if more else {})
     context = {

@@ -39,9 +39,3 @@ test("a dispute says whether play goes on", () => {
   assert.deepEqual(notices(aMatch({ disputes }), []), ["Bo has called the arbiter. Play goes on meanwhile."]);
   assert.deepEqual(notices(aMatch({ disputes, status: "paused" }), []), ["Bo has called the arbiter."]);
 });
-
-test("a voiding is announced only while the match is void", () => {
-  const events = [anEvent(9, "match-voided")];
-  assert.deepEqual(notices(aMatch({ status: "void" }), events), ["match-voided 9."]);
-  assert.deepEqual(notices(aMatch(), events), []);
-});

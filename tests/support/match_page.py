@@ -44,3 +44,26 @@ def play_to_the_end(match, reader, move_for):
     while (match := reader.match(match))["status"] == "running":
         move_for[match["to_act"][0]](match)
     return match
+
+
+_OUT_OF_VIEW = """() => [...document.querySelectorAll(`#headline, #countdown, #open-guide, .goal, #players li,
+    #board > *, .playing-card, .rolled svg, #caption, #recap, #controls p, #controls li, #controls button`)]
+  .filter((each) => each.checkVisibility() && each.getBoundingClientRect().width)
+  .filter((each) => {
+    const { left, top, right, bottom } = each.getBoundingClientRect();
+    const inset = Math.min(6, (bottom - top) / 3, (right - left) / 3);
+    const probes = [top + inset, (top + bottom) / 2, bottom - inset]
+      .flatMap((y) => [left + inset, (left + right) / 2, right - inset].map((x) => [x, y]));
+    const covered = probes.some(([x, y]) => {
+      const hit = document.elementFromPoint(x, y);
+      return !hit || !(each.contains(hit) || hit.contains(each));
+    });
+    return covered || top < 0 || left < 0 || bottom > innerHeight + 0.5 || right > innerWidth;
+  })
+  .map((each) => each.id || each.textContent.slice(0, 40) || each.tagName)"""
+
+
+def out_of_view(page):
+    """Whatever a choice needs that is off the screen, or lies under something else."""
+    page.evaluate("document.querySelector('.tap-guard')?.remove()")
+    return page.evaluate(_OUT_OF_VIEW)

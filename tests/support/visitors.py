@@ -1,6 +1,7 @@
 """People at the site, as browser tests need them."""
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
 MARKUP_NAME = "<img src=x onerror=alert(1)>\"'</script>"
 
 

@@ -39,6 +39,9 @@ SELECT seed, epoch FROM seeds WHERE commitment = $1;
 -- name: has_label
 SELECT true FROM labels WHERE label = $1 AND stream = $2;
 
+-- name: with_label
+SELECT stream FROM labels WHERE label = $1 AND stream = ANY($2);
+
 -- name: labelled
 SELECT stream, since FROM labels WHERE label = $1 AND since > $2 ORDER BY since LIMIT $3;
 

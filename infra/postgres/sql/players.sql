@@ -7,6 +7,9 @@ SELECT id, name, bot FROM players WHERE id = ANY($1);
 -- name: named
 SELECT id, name, bot FROM players WHERE strpos(lower(name), lower($1)) > 0 ORDER BY created_at DESC LIMIT $2;
 
+-- name: erased
+SELECT id FROM players WHERE name IS NULL;
+
 -- name: lock
 SELECT true FROM players WHERE id = $1 AND name IS NOT NULL FOR NO KEY UPDATE;
 

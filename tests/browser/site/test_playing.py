@@ -21,7 +21,7 @@ SHORT = {"bump-it-up": {"max_rounds": 3}, "shape-up": {"max_rounds": 2}}
 
 def match_at(page):
     page.wait_for_url(re.compile("/matches/m_"))
-    return {"id": page.url.rpartition("/")[2]}
+    return {"id": page.url.rpartition("/")[2].partition("?")[0]}
 
 
 @pytest.mark.parametrize(("game", "seats"), [("bump-it-up", 2), ("shape-up", 3)])
@@ -180,7 +180,8 @@ def test_friends_meet_by_a_private_link_keep_proof_and_agree_a_rematch(server, n
 
     friend.goto(link)
     assert "invite" in link
-    assert friend.url == host.url
+    assert host.url == link
+    assert friend.url == link.partition("?")[0]
     friend.get_by_label("Your name").fill("Bo")
     friend.get_by_role("button", name="Take a seat").tap()
     friend.get_by_role("button", name="Resign").tap()
@@ -206,7 +207,7 @@ def test_friends_meet_by_a_private_link_keep_proof_and_agree_a_rematch(server, n
     friend.get_by_role("button", name="Accept the rematch").tap()
     for page in (host, friend):
         expect(page.locator("#status")).to_have_attribute("data-status", "running")
-    assert host.url == friend.url != link.partition("?")[0]
+    assert match_at(host) == match_at(friend) != match
 
 
 def test_a_board_file_is_played_on_and_a_bad_one_is_explained(server, new_page):

@@ -194,5 +194,5 @@ async def test_erasure_leaves_no_name_or_text_anywhere_and_the_match_whole(serve
     leaver.call("DELETE", "/v1/players/me")
     admin(server).call("DELETE", f"/v1/texts/{players[1].events(match)[-1]['data']['reason_hash']}")
     assert "Quillfeather" not in await everything_in(server.database_url) + str(players[1].events(match))
-    assert players[1].match(match) == match | {"names": ["Erased player", "Ada"]}
+    assert players[1].match(match, at=match["version"]) == match | {"names": ["Erased player", "Ada"]}
     leaver.refused("unauthenticated", "GET", "/v1/players/me")

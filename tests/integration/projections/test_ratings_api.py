@@ -165,12 +165,20 @@ def test_only_the_admin_strikes_and_only_with_a_reason(server, pair):
     assert arbiter.call("DELETE", path, params={"reason": "Never struck."})["verdicts"] == []
 
 
-def test_a_new_or_erased_name_shows_at_once(server, pair):
+def test_a_new_name_shows_at_once_and_an_erased_player_leaves_no_gap_in_the_ranks(server, pair):
     won_by_first(server, pair)
     eventually(lambda: entries(server, pair))
-    pair[0].call("PATCH", "/v1/players/me", {"name": "Countess"})
-    pair[1].call("DELETE", "/v1/players/me")
-    assert tally(server, pair) == [("Countess", 1, 1), ("Erased player", 1, 0)]
+    pair[1].call("PATCH", "/v1/players/me", {"name": "Countess"})
+    pair[0].call("DELETE", "/v1/players/me")
+    assert tally(server, pair) == [("Countess", 1, 0)]
+    listed, cursor = [], {}
+    while cursor is not None:
+        page = pair[1].get(BOARD, limit=1, **cursor)
+        listed, cursor = listed + page["entries"], page["next"] and {"cursor": page["next"]}
+    assert [entry["rank"] for entry in listed] == list(range(1, len(listed) + 1))
+    stats = [pair[1].get(f"/v1/players/{player.id}/stats")["games"][0]["leaderboard"] for player in pair]
+    assert stats[0] is None
+    assert listed[stats[1]["rank"] - 1]["name"] == "Countess"
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ export function createTray(mark) {
     /** Shows a note in the card's place, until it is pressed or play goes on. @param {string} text */
     explain(text) {
       find(".note", card)?.remove();
-      const note = h("p", { class: "playing-card white note", role: "status", onclick: () => note.remove() }, text);
+      const note = h("p", { class: "playing-card white note", role: "status" }, text);
+      note.onclick = () => note.remove();
       card.prepend(note);
     },
     /** @param {ShapeUp.Event[]} [events] */

@@ -3,7 +3,7 @@ import { get } from "./api.js";
 import { matchTile } from "./boards/tile.js";
 import { $, fill, h } from "./dom.js";
 import { poll } from "./feed.js";
-import { gameName } from "./page-data.js";
+import { gameName, session } from "./page-data.js";
 import { withQuery } from "./query.js";
 import { listed, presentNames, statusText, terms } from "./words.js";
 
@@ -63,8 +63,10 @@ export function matchList(section, { action, suffix = "", empty }) {
 
 /** @param {HTMLElement} section @param {string} [empty] */
 export function showOpenSeats(section, empty) {
+  /** The viewer's own are under "Your matches". @param {MatchSummary} match */
+  const mayJoin = ({ table, players }) => !table && !players.includes(session.player?.id ?? "");
   const draw = matchList(section, { action: "Join", empty });
-  poll(async () => draw((await listMatches("open", 50)).filter((match) => !match.table).slice(0, 12)), 3000);
+  poll(async () => draw((await listMatches("open", 50)).filter(mayJoin).slice(0, 12)), 3000);
 }
 
 /** @param {Tile} tile @param {string} id */

@@ -3,7 +3,7 @@ import { post } from "../api.js";
 import { dataOf, fill, h } from "../dom.js";
 import { gameName, pageData, session } from "../page-data.js";
 import { withQuery } from "../query.js";
-import { button, copyable, onSubmit, qrCode } from "../ui.js";
+import { button, copyable, leaveFor, onSubmit, qrCode } from "../ui.js";
 import { listed, presentNames, terms } from "../words.js";
 import { join } from "./joining.js";
 
@@ -30,10 +30,20 @@ function seatForm(match) {
   );
   onSubmit(form, async ({ name }) => {
     await join(match, name?.trim());
-    location.reload(); // A seat sees more than a spectator does, and without delay.
+    await leaveFor(location.pathname); // A seat sees more than a spectator does, and without delay.
   });
   return form;
 }
+
+/** @param {Match} match */
+const hostButtons = (match) =>
+  h(
+    "div",
+    { class: "row" },
+    button("Fill the seats with bots", () => post(`/v1/matches/${match.id}/bots`)),
+    match.created_by === session.player?.id &&
+      button("Call it off", () => post(`/v1/matches/${match.id}/call-off`), { class: "danger" }),
+  );
 
 /** @param {Match} match */
 async function invitation(match) {
@@ -46,7 +56,11 @@ async function invitation(match) {
     "div",
     { class: "stack invitation" },
     h("h2", {}, "Invite a friend"),
-    h("p", { class: "muted" }, "Let them scan this, or send the link. The match starts when its seats are full."),
+    h(
+      "p",
+      { class: "muted" },
+      "Let them scan this, or send the link. The match starts when its seats are full, and any page here will call you.",
+    ),
     code,
     copyable(dataOf(code, "url"), "Link to this match"),
     onThisMachine &&
@@ -57,13 +71,7 @@ async function invitation(match) {
         h("code", {}, "--lan"),
         ".",
       ),
-    h(
-      "div",
-      { class: "row" },
-      button("Fill the seats with bots", () => post(`/v1/matches/${match.id}/bots`)),
-      match.created_by === session.player?.id &&
-        button("Call it off", () => post(`/v1/matches/${match.id}/call-off`), { class: "danger" }),
-    ),
+    hostButtons(match),
   );
 }
 
@@ -74,10 +82,15 @@ export function createSeating(card, seat) {
     card.hidden = match.status !== "open";
     if (card.hidden || drawn) return;
     drawn = true;
-    const mayJoin =
-      seat < 0 && session.player?.id !== "admin" && (!match.table || pageData("match").reservedSeat !== null);
+    const { reservedSeat, keptFor } = pageData("match");
+    const me = session.player?.id ?? "";
+    const mayJoin = seat < 0 && me !== "admin" && (match.table ? reservedSeat !== null : !keptFor || me in keptFor);
     if (mayJoin) fill(card, seatForm(match));
-    else if (seat >= 0 && !match.table) fill(card, await invitation(match));
+    else if (keptFor) {
+      const others = Object.entries(keptFor).flatMap(([id, name]) => (id === me ? [] : [name]));
+      const kept = h("p", { class: "muted" }, `The seats are kept for ${listed(others) || "its players"}.`);
+      fill(card, h("h2", {}, "A rematch is on offer"), kept, seat >= 0 && hostButtons(match));
+    } else if (seat >= 0 && !match.table) fill(card, await invitation(match));
     else
       fill(
         card,

@@ -12,7 +12,10 @@ for (const button of $$("[data-quick]")) {
   const [game, seats] = [dataOf(button, "quick"), dataOf(button, "seats")];
   button.addEventListener("click", () =>
     busy($(".hero"), () =>
-      startMatch({ game, seats: Number(seats), options: JSON.parse(dataOf(button, "options")) }, "greedy"),
+      startMatch(
+        { game, seats: Number(seats), listed: false, options: JSON.parse(dataOf(button, "options")) },
+        "greedy",
+      ),
     ),
   );
 }

@@ -5,6 +5,11 @@ import { startMatch } from "../match/joining.js";
 import { pageData } from "../page-data.js";
 import { onSubmit } from "../ui.js";
 
+/** @type {Record<string, string>} */
+const WHO_MAY_JOIN = {
+  people: "The seats are kept for those to whom you send the link.",
+  anyone: "The front page offers the seats to whoever comes first.",
+};
 const form = $("form#new-match");
 
 function fitToGame() {
@@ -27,7 +32,9 @@ function fitToGame() {
 const radios = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(name));
 
 function fitToOpponents() {
-  $("#level").hidden = radios("against").value !== "bots";
+  const against = radios("against").value;
+  $("#level").hidden = against !== "bots";
+  fill($("#who-may-join"), WHO_MAY_JOIN[against]).hidden = against === "bots";
 }
 
 onSubmit(form, async (fields) => {
@@ -42,6 +49,7 @@ onSubmit(form, async (fields) => {
         max_rounds: Number(fields.max_rounds) || null,
       },
       private: Boolean(fields.private),
+      listed: fields.against === "anyone",
       rated: Boolean(fields.rated),
       spectator_delay_seconds: Number(fields.delay),
       clock: fields.clock ? { move_seconds: move, bank_seconds: bank, increment_seconds: increment } : null,

@@ -69,8 +69,6 @@ type MatchEvent<G extends Game = Game> = G["event"] & {
   /** Whether it is the last event of its command. */
   last: boolean;
   voided: boolean;
-  /** Who sent the command, on its first event. */
-  by?: string | null;
   /** The number of the move that it is part of. */
   move?: number | null;
   /** Who sent the command, on its first event. */

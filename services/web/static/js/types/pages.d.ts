@@ -25,6 +25,7 @@ interface PageData {
     now: number;
     delayMs: number;
     absenceSeconds: number;
+    keptFor: Record<string, string> | null;
     reservedSeat: number | null;
   };
   player: { player: Player };

@@ -1,0 +1,2 @@
+-- Leaderboards leave erased players out.
+CREATE INDEX erased_players ON players (id) WHERE name IS NULL;
