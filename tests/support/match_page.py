@@ -46,6 +46,7 @@ def play_to_the_end(match, reader, move_for):
     return match
 
 
+_LEAST_BOARD_WIDTH = 240
 _OUT_OF_VIEW = """() => [...document.querySelectorAll(`#headline, #countdown, #open-guide, .goal, #players li,
     #board > *, .playing-card, .rolled svg, #caption, #recap, #controls p, #controls li, #controls button`)]
   .filter((each) => each.checkVisibility() && each.getBoundingClientRect().width)
@@ -66,4 +67,5 @@ _OUT_OF_VIEW = """() => [...document.querySelectorAll(`#headline, #countdown, #o
 def out_of_view(page):
     """Whatever a choice needs that is off the screen, or lies under something else."""
     page.evaluate("document.querySelector('.tap-guard')?.remove()")
-    return page.evaluate(_OUT_OF_VIEW)
+    tiny = page.locator("#board > :first-child").bounding_box()["width"] < _LEAST_BOARD_WIDTH
+    return page.evaluate(_OUT_OF_VIEW) + ["the board, which is too small to read"] * tiny

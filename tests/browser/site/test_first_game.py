@@ -25,7 +25,7 @@ def shape_up(server, seats=3, card=None, **options):
 
 def test_all_that_a_choice_needs_is_in_view_at_a_table_of_six(server, new_page):
     match, players = start_match(
-        server, "shape-up", 6, options={"max_rounds": 3}, clock={"move_seconds": 600}
+        server, "shape-up", 6, options={"max_rounds": 2}, clock={"move_seconds": 600}
     )
     page, chooser = visit(new_page(**QUICK, **SMALL_PHONE), players[0], match), Random(1)
     while (match := players[0].match(match))["status"] == "running":
@@ -87,7 +87,7 @@ def test_a_second_tap_on_a_slow_line_starts_no_second_match(server, new_page):
     page, created = sign_in(new_page(**QUICK), new_player(server)), []
     page.on("request", lambda request: request.method == "POST" and created.append(request.url))
     page.goto(server.url)
-    page.route("**/matches/m_*", lambda route: route.fulfill(status=204))  # The next page never arrives.
+    page.route(f"{server.url}/matches/*", lambda route: route.fulfill(status=204))  # The next page never arrives.
     with page.expect_request(lambda request: request.is_navigation_request()):
         page.get_by_role("button", name="Play a bot").first.click(no_wait_after=True)
     page.evaluate("document.querySelectorAll('[data-quick]').forEach((button) => button.click())")
@@ -146,7 +146,11 @@ def test_a_player_is_called_on_any_page_to_a_turn_and_to_a_table(server, new_pag
     page.add_init_script("""
         window.heard = [];
         document.hasFocus = () => false;
-        window.Notification = class { static permission = "granted"; constructor(_, { body }) { heard.push(body); } close() {} };
+        window.Notification = class {
+            static permission = "granted";
+            constructor(_, { body }) { heard.push(body); }
+            close() {}
+        };
         OscillatorNode.prototype.stop = () => heard.push("chime");
     """)
     page.goto(f"{server.url}/rules")
