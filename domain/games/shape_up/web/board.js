@@ -207,7 +207,7 @@ export function createBoard(element, settings) {
             { class: "held" },
             h("span", { class: "desktop-only" }, "Space"),
             h("span", { class: "phone-only" }, "On"),
-            ` ${player.space}`,
+            `\u00a0${player.space}`,
           ),
         held(ICONS.coins(), "Coins", player.coins),
         TOKENS.map(

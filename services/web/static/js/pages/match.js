@@ -172,7 +172,7 @@ warnWhenOffline(() =>
     : null,
 );
 // Here the site's banners take their room from the board, so that they cover nothing.
-$("#banners").prepend($("#offline"), $("#outbox"), $("#calls"));
+$("#banners").prepend($("#offline"), $("#outbox"), $("#calls"), $("#toasts"));
 // A host shares a match by its address as often as by the link on the page.
 if (newest.invite && newest.created_by === session.player?.id)
   history.replaceState(null, "", withQuery(location.pathname, { invite: newest.invite }));
