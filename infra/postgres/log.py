@@ -57,7 +57,7 @@ class Log:
         return {stream: version or 0 for stream, version in rows}
 
     async def has_label(self, label: str, stream: str) -> bool:
-        return bool(await self.database.value(SQL["has_label"], label, stream))
+        return bool(await self.with_label(label, [stream]))
 
     async def labelled(self, label: str, after: int = 0, limit: int = 1000) -> list[tuple[str, int]]:
         """The streams that have a label, oldest first, each with the `after` that reads on from it."""

@@ -36,9 +36,6 @@ SELECT count(*) FROM gone;
 -- name: seed
 SELECT seed, epoch FROM seeds WHERE commitment = $1;
 
--- name: has_label
-SELECT true FROM labels WHERE label = $1 AND stream = $2;
-
 -- name: with_label
 SELECT stream FROM labels WHERE label = $1 AND stream = ANY($2);
 
