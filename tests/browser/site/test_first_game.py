@@ -87,7 +87,9 @@ def test_a_second_tap_on_a_slow_line_starts_no_second_match(server, new_page):
     page, created = sign_in(new_page(**QUICK), new_player(server)), []
     page.on("request", lambda request: request.method == "POST" and created.append(request.url))
     page.goto(server.url)
-    page.route(f"{server.url}/matches/*", lambda route: route.fulfill(status=204))  # The next page never arrives.
+    page.route(
+        f"{server.url}/matches/*", lambda route: route.fulfill(status=204)
+    )  # The next page never arrives.
     with page.expect_request(lambda request: request.is_navigation_request()):
         page.get_by_role("button", name="Play a bot").first.click(no_wait_after=True)
     page.evaluate("document.querySelectorAll('[data-quick]').forEach((button) => button.click())")

@@ -233,7 +233,7 @@ def test_a_dispute_and_each_ruling_show_at_the_table(server, new_page):
     seat = match["to_act"][0]
     page, arbiter = visit(new_page(**QUICK), players[seat], match), admin(server)
     page.get_by_role("button", name="Call the arbiter").click()
-    page.get_by_role("radio", name="Move").first.check()
+    page.get_by_role("radio", name=re.compile("^Move")).first.check()
     page.get_by_label("What went wrong?").fill("That was not my move.")
     page.get_by_role("button", name="Call", exact=True).click()
     expect(page.locator("#notices")).to_contain_text("has called the arbiter")

@@ -59,7 +59,6 @@ interface Match<G extends Game = Game> extends MatchSummary {
   may_add_entropy: number[];
   private: boolean;
   invite: string | null;
-  private: boolean;
   created_by: string;
 }
 
