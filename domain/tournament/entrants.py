@@ -12,6 +12,8 @@ from turnlog.domain.tournament.stages import current_stage, stage_of
 from turnlog.domain.tournament.state import Entrant, Tournament
 
 MAX_LABELS = 8
+MAX_BOTS = 32
+"""The server thinks for them, and all their matches run at once."""
 
 _OWN_STEPS: tuple[cmd.Step, ...] = ("check-in", "check-out", "drop")
 _DIRECTORS_STEPS: tuple[cmd.Step, ...] = ("admit", "waitlist", "remove")
@@ -44,6 +46,12 @@ def _enter(pending: PendingCommand, entries: tuple[cmd.EntrantDetails, ...]) -> 
         raise Malformed("Give one entrant at least, each with an id of its own.")
     for entry in entries:
         _check_details(state, entry)
+    bots = sum(bool(entry.bot) for entry in entries)
+    if (
+        bots
+        and bots + sum(bool(each.bot) and not each.removed for each in state.entrants.values()) > MAX_BOTS
+    ):
+        raise TooLarge(f"A tournament has {MAX_BOTS} built-in bots at most.")
     pending.add(ev.EntrantsAdded(entries, checked_in=not state.settings.check_in))
     if (cap := state.settings.max_entrants) is None:
         return

@@ -254,9 +254,9 @@ def _apply_round(state: Tournament, event: Event) -> bool:
                     version=state.version,
                     last_table=max((table.number for table in tables), default=0),
                     table_size=state.settings.stages[stage - 1].table_size,
-                    groups=event.groups or (),
                 )
             ]
+            _set_groups(state.rounds[-1], event.groups or ())
         case ev.SeatsSwapped(number, (one, other)):
             _swap(state.rounds[number - 1], {one: other, other: one}, state.version)
         case ev.RoundPublished(number, matches, ends_at):
@@ -332,11 +332,16 @@ def _new_tables(tables: Iterable[ev.Seated], matches: tuple[str, ...], version: 
     }
 
 
+def _set_groups(round: Round, groups: tuple[tuple[str, ...], ...]) -> None:
+    round.groups = groups
+    round.group_numbers = {entrant: number for number, group in enumerate(groups, 1) for entrant in group}
+
+
 def _swap(round: Round, exchange: dict[str, str], version: int) -> None:
     for table in [table for table in round.tables.values() if not exchange.keys().isdisjoint(table.entrants)]:
         seated = tuple(exchange.get(each, each) for each in table.entrants)
         _change(round, table.number, entrants=seated, version=version)
     round.byes = tuple(exchange.get(each, each) for each in round.byes)
     if sum(not exchange.keys().isdisjoint(group) for group in round.groups) > 1:
-        round.groups = tuple(tuple(exchange.get(each, each) for each in group) for group in round.groups)
+        _set_groups(round, tuple(tuple(exchange.get(each, each) for each in group) for group in round.groups))
     round.last_swap, round.version = frozenset(exchange), version

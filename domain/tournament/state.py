@@ -127,6 +127,7 @@ class Round(Struct, kw_only=True):
     table_size: int
     """Of a full table, when it was drawn."""
     groups: tuple[tuple[str, ...], ...] = ()
+    group_numbers: dict[str, int] = {}
     given_byes: dict[str, str] = {}
     """Once it is published, the points of each requested or awarded bye. `byes` has those of the draw."""
     constraints_changed: bool = False
@@ -207,6 +208,11 @@ class Tournament(Struct, kw_only=True):
         if self.finished:
             return "finished"
         return "paused" if self.paused_as_of is not None else "running" if self.played else "open"
+
+    @property
+    def has_bots(self) -> bool:
+        """Whether a built-in bot was ever entered."""
+        return any(entrant.bot for entrant in self.entrants.values())
 
     @property
     def played(self) -> list[Round]:

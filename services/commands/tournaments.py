@@ -23,7 +23,7 @@ from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.outbox import EVERY_TOURNAMENT, member_label, tournament_append
-from turnlog.services.runtime.quotas import TOURNAMENTS, Quotas
+from turnlog.services.runtime.quotas import BOT_TOURNAMENTS, TOURNAMENTS, Quotas
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import Change, Committed, StreamWriter, UnitOfWork
 from turnlog.services.schemas.tournament_settings import NewTournament, SettingsRequest
@@ -160,6 +160,8 @@ class TournamentCommands:
         if not entries and also is None:
             return None
         after = await _sized(state, texts, fold, state, entries)
+        if isinstance(command, cmd.AddEntrants) and after.has_bots and not state.has_bots:
+            await self._quotas.check(BOT_TOURNAMENTS, state.director)
         append = tournament_append(state, command, entries, after)
         append.texts += texts if entries else ()
         if also:

@@ -15,7 +15,13 @@ from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.appends import Append, Job, Label, Write
 from turnlog.infra.postgres.webhooks import ANNOUNCE
-from turnlog.services.runtime.quotas import BOT_MATCHES, BOTS_ONLY_MATCHES, MATCHES, TOURNAMENTS
+from turnlog.services.runtime.quotas import (
+    BOT_MATCHES,
+    BOT_TOURNAMENTS,
+    BOTS_ONLY_MATCHES,
+    MATCHES,
+    TOURNAMENTS,
+)
 
 CLOCK = "clock"
 """The deadline of a match with a clock. After an outage these all fall due, to be given their time back."""
@@ -65,6 +71,12 @@ def is_listed(state: Tournament) -> bool:
     return not state.settings.unlisted and not state.deleted
 
 
+def _quota_labels(state: Tournament) -> set[str]:
+    counts = {TOURNAMENTS: True, BOT_TOURNAMENTS: state.has_bots}
+    over = state.finished or state.deleted
+    return {quota.label(state.director) for quota, holds in counts.items() if holds and not over}
+
+
 def tournament_append(
     before: Tournament, command: cmd.Command, entries: Sequence[Entry], after: Tournament
 ) -> Append:
@@ -72,8 +84,9 @@ def tournament_append(
     append.jobs.append(Job(after.id, ANNOUNCE, after.at))
     if after.orders or after.settings.auto or after.deleted:
         append.jobs.append(Job(after.id, ADVANCE, after.at))
-    if (over := after.finished or after.deleted) != (before.finished or before.deleted):
-        append.labels.append(Label(TOURNAMENTS.label(after.director), after.id, not over))
+    if isinstance(command, cmd.AddEntrants | cmd.Finish | cmd.Reopen | cmd.Delete):
+        had, has = _quota_labels(before), _quota_labels(after)
+        append.labels += [Label(label, after.id, label in has) for label in sorted(had ^ has)]
     if is_listed(before) != is_listed(after):
         append.labels.append(Label(EVERY_TOURNAMENT, after.id, is_listed(after)))
     if isinstance(

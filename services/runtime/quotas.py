@@ -31,6 +31,9 @@ BOTS_ONLY_MATCHES = Quota(
     "own-bots-only-match", 20, "unfinished matches of built-in bots alone", "Wait for one, or call one off."
 )
 TOURNAMENTS = Quota("own-tournament", 100, "unfinished tournaments", "Finish one first.")
+BOT_TOURNAMENTS = Quota(
+    "own-bot-tournament", 3, "unfinished tournaments with built-in bots", "Finish one first."
+)
 
 
 class Quotas:

@@ -96,11 +96,6 @@ def _figures(table: Table, result: Result) -> dict[str, Any]:
     }
 
 
-def _group(round: Round, table: Table) -> int | None:
-    groups = enumerate(round.groups, 1)
-    return next((n for n, group in groups if any(entrant in group for entrant in table.entrants)), None)
-
-
 def table_view(state: Tournament, round: Round, table: Table, names: Names, now: int) -> TableView:
     result, report, left = table.result, table.report, state.time_left(round, now)
     return TableView(
@@ -112,7 +107,7 @@ def table_view(state: Tournament, round: Round, table: Table, names: Names, now:
         gone={each: state.entrants[each].status for each in table.entrants if state.entrants[each].out},
         match_id=table.match_id,
         slot=table.slot,
-        group=_group(round, table),
+        group=next(filter(None, map(round.group_numbers.get, table.entrants)), None),
         status=table.status if round.published else "draft",
         result=ResultView(**_figures(table, result), provisional=result.provisional) if result else None,
         source=table.source,

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from tests.support.tournament_day import Day
-from turnlog.domain.refusals import Conflict, Forbidden, Malformed
+from tests.support.tournament_day import ONLINE, Day
+from turnlog.domain.refusals import Conflict, Forbidden, Malformed, TooLarge
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.ranking import explain_rank, ranking
 from turnlog.domain.tournament.settings import Points, Stage
@@ -170,3 +170,11 @@ def test_a_merge_gives_the_rounds_that_a_duplicate_played_to_the_entrant_that_st
     points = day.points()
     assert (duplicate in points, points[stays], points[lucky], points[beaten]) == (False, 1, 1, 0)
     assert day.state.by_player == {f"p{duplicate[1:]}": stays}
+
+
+def test_the_number_of_built_in_bots_is_limited():
+    day = new_day(0, matches=replace(ONLINE, options={"max_rounds": 9}))
+    bots = tuple(cmd.EntrantDetails(f"e{number}", "name", bot="strong") for number in range(33))
+    day.send(cmd.AddEntrants(bots[:32]))
+    with pytest.raises(TooLarge, match="32 built-in bots"):
+        day.send(cmd.AddEntrants(bots[32:]))
