@@ -48,7 +48,7 @@ def entered_result(state: Tournament, table: Table, entered: EnteredResult) -> e
         raise Malformed("`drawn_games` goes with `games`: how many each entrant won.")
     if not entered.scores and not entered.games:
         return read_result(state, table, entered.places, entered.forfeits, provisional)
-    places, scores = places_from(state.settings, table, entered), read_scores(entered)
+    places, scores = places_from(state, table, entered), read_scores(entered)
     result = read_result(state, table, places, entered.forfeits, provisional)
     if scores and places:
         result = replace(result, scores=tuple(scores[e] if e in places else None for e in table.entrants))

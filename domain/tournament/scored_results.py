@@ -8,7 +8,7 @@ from turnlog.domain.refusals import Malformed
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.settings import MAX_GAMES, Settings
 from turnlog.domain.tournament.standings.points import HIGHEST_SCORE, decimal_text
-from turnlog.domain.tournament.state import Table
+from turnlog.domain.tournament.state import Table, Tournament
 
 EnteredResult = cmd.RecordResult | cmd.ReportResult
 
@@ -19,17 +19,21 @@ def read_scores(entered: EnteredResult) -> dict[str, str]:
     }
 
 
-def places_from(settings: Settings, table: Table, entered: EnteredResult) -> dict[str, int]:
+def places_from(state: Tournament, table: Table, entered: EnteredResult) -> dict[str, int]:
     """Games decide if they are given, and otherwise scores. `places` parts those who are level."""
+    settings = state.settings
     scores, games, given = read_scores(entered), entered.games or {}, entered.places
     for entrant in (*scores, *games, *given):
         if entrant not in table.entrants:
             raise Malformed(f"{entrant[:40]} does not sit at table {table.number}.")
+    if not all(1 <= place <= len(table.entrants) for place in given.values()):
+        raise Malformed(f"Places at table {table.number} are from 1 to {len(table.entrants)}.")
     noun, sign = ("games", -1) if games else ("scores", 1 if settings.low_score_wins else -1)
     behind = {each: sign * Fraction(value) for each, value in (games or scores).items()}
     behind = {each: value for each, value in behind.items() if each not in entered.forfeits}
-    if left_out := sorted({*given, *scores} - behind.keys() - set(entered.forfeits)):
-        raise Malformed(f"`{noun}` leaves out {left_out[0]}.")
+    due = {*given, *scores, *(each for each in table.entrants if not state.entrants[each].out)}
+    if left_out := sorted(due - behind.keys() - set(entered.forfeits)):
+        raise Malformed(f"`{noun}` leaves out {left_out[0]}. Add them, or list them under `forfeits`.")
     if scores and (unscored := sorted(behind.keys() - scores.keys())):
         raise Malformed(f"`scores` leaves out {unscored[0]}.")
     if games:

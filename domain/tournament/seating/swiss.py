@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
-from math import lcm
+from itertools import combinations, islice
+from math import comb, lcm
 
 from turnlog.domain.chance import Chance
 from turnlog.domain.tournament.seating.apart import separated
@@ -126,18 +126,21 @@ def _with_lookahead(
     Six players in pairs, for one, can be left after three rounds as two trios who have met only across.
     """
     sizes = [len(table) for table in tables]
-    if (len(history) + 1 + later) * sum(size * (size - 1) for size in sizes) > len(ranked) * (
-        len(ranked) - 1
-    ):
-        return tables
-    after = Past([*history, PlayedRound.of(tables, byes)])
-    if not plan_ahead(ranked, sizes, later, after, chance)[1]:
-        return tables
-    plan, repeats = plan_ahead(ranked, sizes, later + 1, past, chance, first_byes=byes)
-    if repeats:
-        return tables
+    meetings = (len(history) + 1 + later) * sum(size * (size - 1) // 2 for size in sizes)
 
-    def spread(option: list[list[str]]) -> int:
-        return sum((scores[one] - scores[other]) ** 2 for table in option for one in table for other in table)
+    def cost(option: list[list[str]]) -> tuple[tuple[int, int], int]:
+        gaps = (scores[one] - scores[other] for table in option for one in table for other in table)
+        return past.broken(option), sum(gap**2 for gap in gaps)
 
-    return min(plan[:1] if byes else plan, key=lambda option: (past.broken(option), spread(option)))
+    # First with those who are to be kept apart counted as having met, so that no round need join them.
+    apart = [pair for pair in combinations(ranked, 2) if past.constraints.apart(*pair)]
+    for barred in (apart, []) if apart and not past.constraints.clashes(tables) else ([],):
+        if meetings + len(barred) > comb(len(ranked), 2):
+            continue
+        before = [*history, PlayedRound.of(barred)] if barred else history
+        if not plan_ahead(ranked, sizes, later, Past([*before, PlayedRound.of(tables, byes)]), chance)[1]:
+            return tables
+        plan, repeats = plan_ahead(ranked, sizes, later + 1, Past(before), chance, first_byes=byes)
+        if not repeats:
+            return min(plan[:1] if byes else plan, key=cost)
+    return tables

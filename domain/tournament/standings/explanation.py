@@ -140,7 +140,7 @@ def _explain(
         above=above,
         below=below,
         decided_by=nearest.decided_by if nearest else None,
-        sentences=(*sentences, *map(_round_sentence, rounds)),
+        sentences=(*sentences, *(_round_sentence(each, explainer.uses_buchholz) for each in rounds)),
     )
 
 
@@ -150,6 +150,7 @@ class _Explainer:
     ) -> None:
         self._scorecards, self._tiebreaks, self._names = scorecards, tiebreaks, names
         self._criteria = ("points", *scoring.tiebreaks)
+        self.uses_buchholz = any(name in CUTS or name == "sonneborn-berger" for name in scoring.tiebreaks)
 
     def name(self, entrant: str) -> str:
         return self._names.get(entrant, entrant)
@@ -273,7 +274,7 @@ def _against(ahead: Fraction, behind: Fraction, tiebreak: str = "") -> str:
     return f"{ahead} to {behind}" if shown[0] == shown[1] else " to ".join(shown)
 
 
-def _round_sentence(account: RoundAccount) -> str:
+def _round_sentence(account: RoundAccount, uses_buchholz: bool) -> str:
     start = f"Round {account.round}:"
     if account.kind == "pending":
         return f"{start} table {account.table} has no result yet."
@@ -289,7 +290,7 @@ def _round_sentence(account: RoundAccount) -> str:
     else:
         what = _UNPLAYED[account.kind]
     sentence = f"{start} {what}, for {points_text(account.points)}."
-    if account.buchholz is None or account.sonneborn_berger is None:
+    if not uses_buchholz or account.buchholz is None or account.sonneborn_berger is None:
         return sentence
     return (
         f"{sentence} It adds {figure(account.buchholz)} to Buchholz "

@@ -13,7 +13,9 @@ from turnlog.domain.tournament import commands as cmd
 from turnlog.infra.postgres.migrate import migrate
 from turnlog.services.runtime import outbox
 from turnlog.services.runtime.idempotency import IdempotencyKey
+from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.quotas import BOT_MATCHES, BOTS_ONLY_MATCHES, MATCHES, TOURNAMENTS
+from turnlog.services.schemas.entrants import NewEntrant
 from turnlog.services.schemas.matches import ActionRequest, NewMatch, SeatRequest
 from turnlog.services.schemas.tournament_settings import NewTournament
 from turnlog.services.wiring import connected
@@ -73,6 +75,18 @@ async def test_matches_against_bots_and_all_matches_have_quotas_too(backend):
     first = await create(ada.id, ENDLESS, key)
     assert len(await accepted(create(ada.id, ENDLESS) for _ in range(5))) == 2
     assert (await create(ada.id, ENDLESS, key)).id == first.id
+
+
+async def test_tournaments_with_built_in_bots_have_a_quota_of_their_own(backend):
+    ada, commands = await player(backend), backend.commands
+    new = NewTournament(name="Open", game="bump-it-up", play="online", format="swiss", table_size=2)
+    *full, last = [(await commands.tournaments.create(ada.id, new)).id for _ in range(4)]
+    for each in (*full, full[0]):
+        await commands.entrants.add(each, ada.id, [NewEntrant(new_id("bot"), bot="random")])
+    with pytest.raises(RateLimited, match="3 unfinished tournaments with built-in bots"):
+        await commands.entrants.add(last, ada.id, [NewEntrant("Bot", bot="random")])
+    await commands.settings.delete(full[0], ada.id)
+    await commands.entrants.add(last, ada.id, [NewEntrant("Bot", bot="random")])
 
 
 async def test_finishing_a_tournament_makes_room_for_another(backend):

@@ -46,6 +46,7 @@ def test_no_generated_request_breaks_the_server_or_its_schema(start_server, tmp_
             *("--header", f"Authorization: Bearer {token}", "--checks", CHECKS, "--seed", "1"),
             *("--phases", "fuzzing", "--max-examples", "8", "--suppress-health-check", "all"),
             *("--generation-database", "none", "--no-shrink", "--no-color"),
+            *("--exclude-operation-id", "delete_tournament"),  # The rest need the tournament.
             *("--include-path-regex", paths),
             # Feeds never end, replacing the token would lock the rest out, and a webhook calls its URL.
             *("--exclude-path-regex", "/(feed|turns|tokens/replace)$|webhooks"),

@@ -79,6 +79,19 @@ def test_those_who_share_a_label_never_meet_and_nobody_meets_twice(players, size
     assert all(len({club[entrant] for entrant in pair}) == 2 for pair in pairs)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_planning_ahead_for_a_small_field_keeps_labels_apart_too(seed):
+    day = new_day(8, rounds=6, seed=str(seed))
+    for number in range(1, 9):
+        day.label(f"e{number}", number % 4)
+    play_at_random(day, 6, seed)
+    assert not [each for each in warnings(day) if each.startswith("Repeat")]
+    together = [
+        n for n in range(1, 7) for one, other in day.tables(n) if int(one[1]) % 4 == int(other[1]) % 4
+    ]
+    assert together == []
+
+
 def test_a_label_gives_way_to_a_repeat_and_the_round_says_so():
     day = new_day(4, rounds=3)
     day.label("e1", 1), day.label("e2", 1)

@@ -54,7 +54,8 @@ def test_places_follow_from_scores(typed, low, places):
     [
         (3, {"scores": ("3", "2", "1"), "places": (2, 1, 3)}, "only part equal scores"),
         (3, {"scores": ("3", "2", None), "places": (1, 2, 3)}, "`scores` leaves out"),
-        (3, {"scores": ("3", "2", None)}, "has no place"),
+        (3, {"scores": ("3", "2", None)}, "`scores` leaves out"),
+        (2, {"scores": ("1", "1"), "places": (10**30, 0)}, "are from 1 to 2"),
         (2, {"scores": ("nan", "1")}, "A score must be a number"),
         (2, {"scores": ("1e30", "1")}, "A score must be a number"),
         (3, {"games": (2, 1, 0)}, "table of two"),
