@@ -17,7 +17,6 @@ from tests.support.api import Caller, admin, new_player, start_match, stranger
 from tests.support.receiver import Receiver
 from tests.support.server import Server
 from turnlog.domain.chain import encode
-from turnlog.domain.tournament.events import OrdersClosed
 from turnlog.infra.settings import Settings
 from turnlog.services.server.app import create_app
 from turnlog.services.web.assets import asset
@@ -80,10 +79,10 @@ class Tour:
         for tournament in (swiss, knockout):
             self._read("tournament_id", tournament)
         self._direct(swiss)
-        self._online(self._sizes.entrants, game="bump-it-up")
         board = {"board": large.largest_board()}
         self._online(self._sizes.on_custom_board, game="shape-up", table_size=3, options=board)
         self._small_commands(swiss)
+        self._give_orders(self._online(self._sizes.entrants, game="bump-it-up"))
         tried = {call.route for call in self.calls}
         for route in routes():  # New ones, as far as they need no body.
             if route not in tried:
@@ -243,7 +242,7 @@ class Tour:
         self.call(f"POST {_TABLE}/confirm", subject)
         self.call(f"DELETE {_TABLE}/result", subject, params=_WHY)
 
-    def _online(self, entrants: int, **settings: Any) -> None:
+    def _online(self, entrants: int, **settings: Any) -> Subject:
         about = f"online, {entrants:,}" + (" on the largest board" if "options" in settings else "")
         subject = self._entered(entrants, about, play="online", join_seconds=86_400, **settings)
         self.call(f"PUT {_ROUND}", subject)
@@ -252,15 +251,12 @@ class Tour:
         self.call(f"GET {_T}/feed", subject, params={"after": "now" if "options" in settings else "0"})
         for page in ("tables", "desk"):
             self.call(f"GET /tournaments/{{tournament_id}}/{page}", subject)
-        if "options" not in settings:
-            for route in (f"{_TABLE}/call-time", f"{_ROUND}/call-time", f"{_T}/pause", f"{_T}/resume"):
-                self.call(f"POST {route}", subject)
-            path = f"{_T.format_map(subject)}/events"
-            with self._noted(f"POST {_T}/resume", subject) as status:  # Until the orders are carried out.
-                status[0], deadline = 200, time.monotonic() + 300
-                while self._director.get(path)["events"][-1]["type"] != OrdersClosed.type:
-                    assert time.monotonic() < deadline, "The orders were not carried out."
-                    time.sleep(1)
+        return subject
+
+    def _give_orders(self, subject: Subject) -> None:
+        """Each is answered once it has reached every table, or after ten seconds of doing so."""
+        for route in (f"{_TABLE}/call-time", f"{_T}/pause", f"{_T}/resume", f"{_ROUND}/call-time"):
+            self.call(f"POST {route}", subject)
 
     def _small_commands(self, tournament: Subject) -> None:
         nobody, made = stranger(self._server), self.call("POST /v1/players", {}, {"name": "Ada"})
