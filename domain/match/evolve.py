@@ -286,16 +286,3 @@ def replay(entries: Sequence[Entry]) -> Match:
     for match in states(entries):  # noqa: B007
         pass
     return match
-
-
-def _no_past_state(version: int) -> Match:
-    raise LookupError(version)
-
-
-def advance(match: Match, entries: Sequence[Entry]) -> Match | None:
-    """The match after some more events, or None if they rewind it, which takes a whole replay."""
-    for entry in entries:
-        if entry.envelope.type == ev.MatchRewound.type:
-            return None
-        match = evolve(match, entry, _no_past_state)
-    return match

@@ -6,6 +6,7 @@ Usage: `python -m tests.unit.formats.play_on FOLDER`. It writes the longer recor
 import gzip
 import hashlib
 import re
+from functools import reduce
 import sys
 from pathlib import Path
 from random import Random
@@ -16,7 +17,7 @@ from turnlog.domain.chain import encode
 from turnlog.domain.chance import commitment_to
 from turnlog.domain.match import commands as match_cmd
 from turnlog.domain.match.decide import decide as decide_match
-from turnlog.domain.match.evolve import advance, replay
+from turnlog.domain.match.evolve import evolve, replay
 from turnlog.domain.match.pending import Context
 from turnlog.domain.match.terms import ADMIN, SERVER
 from turnlog.domain.record.format import write_record
@@ -52,7 +53,7 @@ def play_match_on(entries, seeds):
         context = Context(by, match.at + 1, seeds[match.commitment], lambda at: replay(entries[:at]))
         added = decide_match(match, command, context)
         entries.extend(added)
-        return advance(match, added) or replay(entries)
+        return reduce(lambda state, entry: evolve(state, entry, context.recall), added, match)
 
     def rule(ruling, **more):
         return send(ADMIN, match_cmd.Rule(ruling=ruling, authority="admin", reason_hash=REASON, **more))
