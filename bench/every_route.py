@@ -25,8 +25,12 @@ _T, _M, _P = "/v1/tournaments/{tournament_id}", "/v1/matches/{match_id}", "/v1/p
 _ENTRANT, _ROUND = _T + "/entrants/{entrant_id}", _T + "/rounds/{round_number}"
 _TABLE = _ROUND + "/tables/{table_number}"
 _WHY = {"reason": "For the benchmark."}
+_CSV = {"Content-Type": "text/csv"}
+# The shared client would otherwise send back the cookies that these routes set.
+_FROM_A_PAGE = {"X-CSRF-Token": "none", "Cookie": ""}
 _FEED_SECONDS = 2
 _REWINDS = 30
+_LEAGUE = 200
 
 Subject = dict[str, Any]
 """What a route's parameters are filled from, and under `about`, its description."""
@@ -78,11 +82,13 @@ class Tour:
             self._rule(match)
         for tournament in (swiss, knockout):
             self._read("tournament_id", tournament)
+        self._amend(swiss)
         self._direct(swiss)
         board = {"board": large.largest_board()}
         self._online(self._sizes.on_custom_board, game="shape-up", table_size=3, options=board)
         self._small_commands(swiss)
         self._give_orders(self._online(self._sizes.entrants, game="bump-it-up"))
+        self.call(f"DELETE {_T}", knockout)
         tried = {call.route for call in self.calls}
         for route in routes():  # New ones, as far as they need no body.
             if route not in tried:
@@ -190,7 +196,7 @@ class Tour:
         return subject | {"entrant_id": added[len(added) // 2]["id"]} | _in_round(1)
 
     def _played(self, format: str, rounds: int) -> Subject:
-        entrants = self._sizes.entrants - 2  # Two more come late.
+        entrants = self._sizes.entrants - 3  # Three more come late.
         subject = self._entered(entrants, f"{format} of {self._sizes.entrants:,}", format=format)
         asyncio.run(large.play_rounds(self._server.database_url, subject["tournament_id"], rounds))
         return subject | _in_round(rounds) | {"past": entrants // 3}
@@ -233,6 +239,20 @@ class Tour:
         self.call(f"POST {_T}/finish", played)
         self.call(f"POST {_T}/reopen", played)
         self.call(f"POST {_T}/cut", played, {"format": "elimination", "cut": 8})
+        self.call(f"DELETE {_T}/cut", played)
+
+    def _amend(self, played: Subject) -> None:
+        coming = played | {"round_number": played["round_number"] + 1}
+        self.call(f"PUT {_ENTRANT}/byes/{{round_number}}", coming, {"points": 1})
+        self.call(f"DELETE {_ENTRANT}/byes/{{round_number}}", coming)
+        given = self.call(f"POST {_ENTRANT}/adjustments", played, _WHY | {"points": -1})["adjustments"][0]
+        self.call(f"DELETE {_ENTRANT}/adjustments/{{number}}", played | {"number": given["number"]})
+        twice = played | {"entrant_id": self.call(f"POST {_T}/entrants", played, {"name": "Twice"})["id"]}
+        self.call(f"POST {_ENTRANT}/merge", twice, {"into": played["entrant_id"]})
+        league = self._entered(_LEAGUE, f"round robin of {_LEAGUE}", format="round-robin")
+        asyncio.run(large.play_rounds(self._server.database_url, league["tournament_id"], self._sizes.rounds))
+        for route in (f"POST {_ENTRANT}/annul", f"POST {_ENTRANT}/unannul"):
+            self.call(route, league, _WHY)
 
     def _report(self, subject: Subject) -> None:
         seated, player = self.call(f"GET {_TABLE}", subject)["entrants"], new_player(self._server)
@@ -262,13 +282,18 @@ class Tour:
         nobody, made = stranger(self._server), self.call("POST /v1/players", {}, {"name": "Ada"})
         player, own = Caller(self._server.url, made["token"]), {"player_id": made["id"]}
         for route in ("join", "bots", "call-off"):
-            match = player.post("/v1/matches", {"game": "bump-it-up", "seats": 2, "private": route != "join"})
+            match = player.post(
+                "/v1/matches", {"game": "bump-it-up", "seats": 2, "options": {"max_rounds": 1}}
+            )
             self.call(f"POST {_M}/{route}", {"match_id": match["id"]}, by=player)
         self.call(f"PATCH {_P}", own, {"name": "Ann"}, player)
+        self.call("GET /v1/turns", {}, by=player, params={"include": "seats"})
         for route in ("POST /v1/tokens", "POST /session/code"):
-            self.call(route, {}, {"code": self.call(f"POST {_P}/codes", own, by=player)["code"]}, nobody)
-        self.call("POST /session/guest", {}, {}, nobody)
-        self.call("POST /session/admin", {}, {"token": self._admin.token}, nobody)
+            code = self.call(f"POST {_P}/codes", own, by=player)["code"]
+            self.call(route, {}, {"code": code}, nobody, headers=_FROM_A_PAGE)
+        self.call("POST /session/guest", {}, {}, nobody, headers=_FROM_A_PAGE)
+        self.call("POST /session/admin", {}, {"token": self._admin.token}, nobody, headers=_FROM_A_PAGE)
+        self.call("DELETE /session", {}, by=nobody, headers=_FROM_A_PAGE)
         self.call("POST /qr", {}, {"path": "/join"})
         self.call("POST /v1/tokens/replace", {}, by=player)
         for route in (f"PUT {_P}/strike", f"DELETE {_P}/strike", f"DELETE {_P}"):
@@ -282,9 +307,6 @@ class Tour:
             }
             self.call(f"POST {_T}/webhooks/{{webhook_id}}/resume", hook)
             self.call(f"DELETE {_T}/webhooks/{{webhook_id}}", hook)
-
-
-_CSV = {"Content-Type": "text/csv"}
 
 
 def _in_round(number: int) -> Subject:

@@ -6,8 +6,8 @@ Usage: `python -m tests.unit.formats.play_on FOLDER`. It writes the longer recor
 import gzip
 import hashlib
 import re
-from functools import reduce
 import sys
+from functools import reduce
 from pathlib import Path
 from random import Random
 
