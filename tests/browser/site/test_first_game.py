@@ -42,6 +42,18 @@ def test_all_that_a_choice_needs_is_in_view_at_a_table_of_six(server, new_page):
     assert out_of_view(page), "The measure must be able to fail."
 
 
+def test_a_long_card_takes_its_room_from_the_board(server, new_page):
+    track = board({"type": "coins", "by": 1, "who": "choose"})
+    track["piles"]["black"][0]["text"] = "Two heads are better than one, and both are listening. " * 3
+    for space in track["spaces"][1:13]:
+        space["card"] = "black"
+    match, players = shape_up(server, 6, board=track)
+    mover = players[match["to_act"][0]]
+    page = visit(new_page(**QUICK, **SMALL_PHONE), mover, mover.act(match, {"type": "roll"}))
+    expect(page.locator("#question")).to_contain_text("Which player")
+    assert [each for each in out_of_view(page) if "too small" not in each] == []
+
+
 def test_the_goal_the_limits_and_the_rules_are_on_the_page(server, new_page):
     match, players = start_match(server, options={"max_rounds": 9})
     page = visit(new_page(**QUICK, **SMALL_PHONE), players[match["to_act"][0]], match)
