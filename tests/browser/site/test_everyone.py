@@ -25,6 +25,7 @@ def pages(start_server):
             match = play(match, seated, 1)
         turns.append(f"/matches/{match['id']}")
     waiting = ada.join(ada.post("/v1/matches", {"game": "shape-up", "seats": 3}))
+    others[0].join(others[0].post("/v1/matches", {"game": "shape-up", "seats": 3}))
     nobody = stranger(server)
     return [
         (ada, "/", "body:has(#live .tile):has(#open li) .leaders tbody", True),
