@@ -3,6 +3,9 @@
 from typing import NamedTuple
 
 from turnlog.domain.tournament.seating.bracket import Bracket, Slot
+from turnlog.domain.tournament.seating.layout import THIRD_PLACE
+from turnlog.domain.tournament.stages import bracket_of, stage_of
+from turnlog.domain.tournament.state import Tournament
 
 
 class Run(NamedTuple):
@@ -34,6 +37,18 @@ def runs_of(bracket: Bracket) -> dict[str, Run]:
     return runs
 
 
+def slot_names(state: Tournament) -> dict[tuple[int, str], str]:
+    """By stage and slot, for every bracket that has a round, drafted or published."""
+    return {
+        (opening.stage, slot.id): slot.name
+        for opening in state.rounds
+        if opening.field and stage_of(state, opening.stage).is_bracket
+        for slot in bracket_of(state, opening.stage, opening.field).slots
+    }
+
+
 def the(slot: Slot) -> str:
     """A table's name within a sentence."""
+    if slot.name == THIRD_PLACE:
+        return "the match for third place"
     return f"the {slot.name[0].lower()}{slot.name[1:]}"

@@ -87,6 +87,8 @@ class _Count:
         if self.next_field is None:
             return Prospect("waiting", "Waiting for the cut", f"{cut} go through once every result is in.")
         unless = "It stands unless a result is corrected or somebody drops out."
+        if self.stage.groups:
+            unless = f"The best {(cut or 0) // self.stage.groups} of each group go through. {unless}"
         if entrant in self.next_field:
             return Prospect("through", f"Through to the top {cut}", unless)
         return Prospect("out", f"Outside the top {cut}", unless)
@@ -115,9 +117,14 @@ class _Count:
         return f"Waiting for table{'s' * (len(playing) > 1)} {listed([*map(str, playing)])} to finish."
 
     def seat_reason(self, entrant: str) -> str:
-        table = self.tables.get(entrant)
-        if table is None:
+        if entrant in self.round.given_byes:
+            return "The staff gave this bye."
+        if (table := self.tables.get(entrant)) is None:
             return self._bye_reason() if entrant in self.round.byes else ""
+        fixed = any(self.state.entrants[each].fixed_table == table.number for each in table.entrants)
+        return self._table_reason(entrant, table) + " Somebody here keeps this table all day." * fixed
+
+    def _table_reason(self, entrant: str, table: Table) -> str:
         if frozenset(table.entrants) not in self.drawn:
             return "The staff changed this table after the draw."
         if self.stage.is_bracket:
@@ -148,8 +155,9 @@ class _Count:
             return "The first round is drawn by lot."
         points = {each: figure(self.points_before.get(each, Fraction(0))) for each in table.entrants}
         own = points.pop(entrant)
+        apart = ", keeping some people apart" * any(self.state.entrants[e].apart for e in table.entrants)
         others = "the other" if len(points) == 1 else "the others"
         return (
             f"Points before this round: {own}, and {listed([*points.values()])} for {others} here. "
-            "Like scores sit together, as far as can be done without a repeat or a pair to be kept apart."
+            f"Like scores sit together, as far as that can be done without repeats{apart}."
         )

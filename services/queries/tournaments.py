@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from turnlog.domain.chain import Entry
 from turnlog.domain.refusals import NotFound
 from turnlog.domain.tournament import events as ev
+from turnlog.domain.tournament.bracket_runs import slot_names
 from turnlog.domain.tournament.effects import Effects
 from turnlog.domain.tournament.progress import NextRound, next_round, progress
 from turnlog.domain.tournament.round_review import review_round
@@ -224,6 +225,9 @@ class TournamentQueries:
     async def bracket(self, seen: TournamentAsOf, stage: int | None) -> BracketView:
         names = await self._tournaments.names(seen.head)
         return await self._calculator.cached(bracket_view, seen.state, stage, names)
+
+    async def slot_names(self, seen: TournamentAsOf) -> dict[tuple[int, str], str]:
+        return await self._calculator.cached(slot_names, seen.state)
 
     async def events(self, head: Tournament, after: int, limit: int) -> list[EventView]:
         entries = await self._log.read(head.id, after, min(head.version, after + limit))

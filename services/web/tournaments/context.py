@@ -1,17 +1,18 @@
 """Template context shared by tournament pages."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from turnlog.domain.refusals import Forbidden, NotFound, Unauthenticated
 from turnlog.domain.text import duration
 from turnlog.domain.tournament.settings import MAX_ENTRANTS
-from turnlog.domain.tournament.standings.wording import figure
+from turnlog.domain.tournament.standings.wording import figure, points_text
 from turnlog.services.http.paging import whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.tournaments import TournamentAsOf
 from turnlog.services.queries.views.rounds import RoundView, TableView
-from turnlog.services.queries.views.standings import StandingsPage
+from turnlog.services.queries.views.standings import StandingsPage, StandingView
 from turnlog.services.queries.views.tournaments import EntrantView, TournamentView
 from turnlog.services.queries.visibility import sees_round_page
 from turnlog.services.runtime.collation import alphabetical
@@ -28,6 +29,7 @@ WORDING = {
     "tiebreak_names": TIEBREAK_NAMES,
     "game_name": game_name,
     "figure": figure,
+    "points_text": points_text,
     "duration": duration,
 }
 
@@ -48,6 +50,10 @@ def seats_by_name(round: RoundView) -> list[Seat]:
     ]
     byes = [Seat(name, None, None) for name in round.bye_names]
     return sorted(seats + byes, key=lambda each: alphabetical(each.name))
+
+
+def _by_group(rows: list[StandingView]) -> list[StandingView]:
+    return sorted(rows, key=lambda row: (-row.stage, row.group or 0, row.group_rank or 0))
 
 
 class PageContext(NamedTuple):
@@ -97,14 +103,26 @@ class PageContext(NamedTuple):
     async def standings(self, limit: int = MAX_ENTRANTS, stage: int | None = None) -> StandingsPage:
         return await self.request.queries.standings.page(self.seen, 0, limit, stage)
 
+    async def in_groups(self, standings: StandingsPage, stage: int | None) -> list[StandingView]:
+        """Whole standings, group by group if their stage is played in groups."""
+        if not self.tournament.stages[(stage or self.tournament.current_stage) - 1].groups:
+            return standings.entries
+        return await self.request.queries.tournaments.derived(self.seen, stage, _by_group, standings.entries)
+
     async def entrants(self) -> list[EntrantView]:
         return await self.request.queries.tournaments.all_entrants(self.seen, self.viewer_id)
+
+    async def _slot_names(self) -> Callable[[TableView], str]:
+        """Gives "Semi-final" for a table of a bracket."""
+        state = self.seen.state
+        names = await self.request.queries.tournaments.slot_names(self.seen)
+        return lambda table: names.get((state.round(table.round).stage, table.slot or ""), "Bracket")
 
     async def page(self, template: str, data: dict[str, Any] | None = None, **context: Any) -> Page:
         tournament, queries = self.tournament, self.request.queries.tournaments
         own, state = tournament.you.entrant_id, self.seen.state
         entered = own is not None and not self.at and not state.entrants[own].removed
-        shared = {
+        shared: dict[str, Any] = {
             "t": tournament,
             "at": self.at,
             "scored": self.scored,
@@ -118,7 +136,8 @@ class PageContext(NamedTuple):
             "data": {"id": tournament.id, "version": tournament.version, "past": bool(self.at)}
             | (data or {}),
         }
-        shared |= entry_context(self.request.query_params.get("typed"))
+        shared["slot_name"] = await self._slot_names() if shared["has_bracket"] else None
+        shared |= entry_context(state, self.request.query_params.get("typed"))
         return await render(
             self.request, f"tournaments/{template}.html", self.viewer, WORDING | shared | context
         )

@@ -4,9 +4,11 @@ from typing import Any
 
 from litestar import get
 
+from turnlog.domain.tournament.presets import PRESETS
+from turnlog.domain.tournament.rules import Rules, newest_rules
 from turnlog.domain.tournament.settings import MAX_TABLE_SIZE
 from turnlog.domain.tournament.stages import stage_of
-from turnlog.domain.tournament.standings import DEFAULT_TIEBREAKS, TIEBREAKS, number, scoring
+from turnlog.domain.tournament.standings import DEFAULT_TIEBREAKS, number, scoring
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.tournaments import EntrantView
 from turnlog.services.schemas import tournament_settings
@@ -18,7 +20,7 @@ _CANDIDATES = 500
 _DISPUTES_COUNTED = 20
 
 
-def _defaults() -> dict[str, Any]:
+def _defaults(rules: Rules) -> dict[str, Any]:
     """What the settings form shows where nothing has been chosen."""
     sizes = range(2, MAX_TABLE_SIZE + 1)
     usual = {full: scoring(full).points for full in sizes}
@@ -28,7 +30,8 @@ def _defaults() -> dict[str, Any]:
             for size in sizes
         },
         "tiebreaks": [name for name in DEFAULT_TIEBREAKS if name != "draw"],
-        "all_tiebreaks": [name for name in TIEBREAKS if name != "draw"],
+        "all_tiebreaks": [name for name in rules.tiebreaks if name != "draw"],
+        "presets": PRESETS,
         "clock": tournament_settings.DEFAULT_CLOCK,
         "join_seconds": tournament_settings.DEFAULT_JOIN_SECONDS,
         "max_rounds": tournament_settings.DEFAULT_MAX_ROUNDS,
@@ -38,7 +41,9 @@ def _defaults() -> dict[str, Any]:
 @get("/tournaments/new")
 async def new_tournament_page(request: HttpRequest) -> Page:
     blank = tournament_settings.SettingsRequest(name="", game="", play="table", format="swiss", table_size=4)
-    return await page(request, "tournaments/new.html", t=blank, defaults=_defaults(), data={}, **WORDING)
+    return await page(
+        request, "tournaments/new.html", t=blank, defaults=_defaults(newest_rules()), data={}, **WORDING
+    )
 
 
 @get(f"{TOURNAMENT}/settings")
@@ -50,7 +55,7 @@ async def settings_page(request: HttpRequest, tournament_id: str) -> Page:
     return await context.page(
         "settings",
         {"options": context.tournament.options},
-        defaults=_defaults(),
+        defaults=_defaults(context.seen.state.rules),
         candidates=claimed[:_CANDIDATES],
         webhooks=await webhooks.listed(tournament_id, (await request.caller()).id) if directing else None,
     )

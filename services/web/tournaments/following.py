@@ -1,7 +1,10 @@
 """The pages that anybody may read. Staff and entrants get their own controls on them."""
 
+import heapq
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import pairwise
 
 from litestar import get
 
@@ -12,10 +15,11 @@ from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.paging import Cursor, whole_number
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.queries.views.tournaments import EntrantPage, TournamentList
+from turnlog.services.queries.views.tournaments import EntrantPage, EntrantView, TournamentList
 from turnlog.services.runtime.times import moment
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.tournaments.bracket import bracket_parts, draw_bracket
+from turnlog.services.runtime.collation import base_letters
 from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, PageContext, page_context
 from turnlog.services.web.tournaments.listing import listing
 
@@ -23,6 +27,9 @@ _LISTED = 30
 _LEADERS = 10
 _ROWS_A_PAGE = 200
 _EVENTS_A_PAGE = 100
+_GROUPS_A_PAGE = 8
+_WIDEST_CROSSTABLE = 64
+_MERGE_CHOICES = 200
 
 
 @get("/tournaments")
@@ -79,8 +86,20 @@ async def table_page(request: HttpRequest, tournament_id: str, number: int, tabl
 async def standings_page(request: HttpRequest, tournament_id: str, stage: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
     standings = await context.standings(stage=stage)
-    rows = listing(request, standings.entries, _ROWS_A_PAGE, lambda row: (row.rank, [row.name]))
+    entries = await context.in_groups(standings, stage)
+    rows = listing(request, entries, _ROWS_A_PAGE, lambda row: (row.rank, [row.name]))
     return await context.page("standings", standings=standings, rows=rows, stage=stage)
+
+
+@get(f"{TOURNAMENT}/crosstable")
+async def crosstable_page(request: HttpRequest, tournament_id: str, stage: int | None = None) -> Page:
+    context = await page_context(request, tournament_id)
+    begun = [s.number for s in context.tournament.stages if s.format == "round-robin" and s.played_rounds]
+    stage, groups = stage or max(begun, default=None), None
+    if stage in begun:
+        every = (await request.queries.standings.crosstable(context.seen, stage)).groups
+        groups = listing(request, every, _GROUPS_A_PAGE, lambda g: (g.group or 0, [r.name for r in g.rows]))
+    return await context.page("crosstable", groups=groups, stage=stage, widest=_WIDEST_CROSSTABLE)
 
 
 @get(f"{TOURNAMENT}/bracket")
@@ -104,6 +123,16 @@ async def entrants_page(request: HttpRequest, tournament_id: str) -> Page:
     context = await page_context(request, tournament_id)
     rows = listing(request, await context.entrants(), _ROWS_A_PAGE, lambda row: (row.number, [row.name]))
     return await context.page("entrants", rows=rows)
+
+
+def _likest(entrant: EntrantView, everyone: Sequence[EntrantView]) -> list[EntrantView]:
+    """The others, those first whose names are most like this one's, as a duplicate's would be."""
+
+    def pairs(name: str) -> set[tuple[str, str]]:
+        return set(pairwise(base_letters(name)))
+
+    own, others = pairs(entrant.name), (each for each in everyone if each.id != entrant.id)
+    return heapq.nlargest(_MERGE_CHOICES, others, key=lambda each: len(own & pairs(each.name)))
 
 
 async def _sit_by(context: PageContext, entrant: EntrantPage) -> datetime | None:
@@ -138,6 +167,9 @@ async def entrant_page(request: HttpRequest, tournament_id: str, entrant_id: str
         "entrant",
         entrant=entrant,
         why=why,
+        others=await in_thread(_likest, entrant, await context.entrants())
+        if context.role == "director"
+        else [],
         briefing=await request.queries.standings.briefing(context.seen, entrant_id),
         sit_by=await _sit_by(context, entrant),
         next_round_at=_next_round_at(context.seen.state),
@@ -162,6 +194,7 @@ HANDLERS = (
     round_page,
     table_page,
     standings_page,
+    crosstable_page,
     bracket_page,
     entrants_page,
     entrant_page,

@@ -39,12 +39,13 @@ async def wall_page(request: HttpRequest, tournament_id: str) -> Page:
 @get(f"{TOURNAMENT}/projector")
 async def projector_page(request: HttpRequest, tournament_id: str, show: Slides | None = None) -> Page:
     context = await page_context(request, tournament_id)
-    round = await context.current_round()
+    round, standings = await context.current_round(), await context.standings()
     return await context.page(
         "projector",
         round=round,
         seats=await _seats(context, round) if round else [],
-        standings=await context.standings(),
+        standings=standings,
+        ranked=await context.in_groups(standings, None),
         show=show,
     )
 
@@ -82,7 +83,7 @@ async def result_slips(request: HttpRequest, tournament_id: str, round: int | No
 async def standings_sheet(request: HttpRequest, tournament_id: str, stage: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
     standings = await context.standings(stage=stage)
-    batch = _batch(request, standings.entries)
+    batch = _batch(request, await context.in_groups(standings, stage))
     return await context.page("paper/standings", standings=standings, stage=stage, batch=batch)
 
 

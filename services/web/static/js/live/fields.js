@@ -6,6 +6,7 @@ function fieldValue(field, now) {
   const { scale, minutesAgo, numeric } = field.dataset;
   const checkbox = "checked" in field && field.type === "checkbox";
   if (checkbox && !field.hasAttribute("value")) return field.checked;
+  if ("commas" in field.dataset) return field.value.split(",").flatMap((part) => part.trim() || []);
   if (field.value === "" || (checkbox && !field.checked)) return "nullable" in field.dataset ? null : undefined;
   if (minutesAgo !== undefined) return new Date(now - Number(field.value) * 60_000).toISOString();
   return field.type === "number" || numeric !== undefined ? Number(field.value) * Number(scale ?? 1) : field.value;

@@ -42,3 +42,10 @@ delegate("keydown", "input.place-box", (box, event) => {
   if (step || event.key === " ") event.preventDefault();
   if (step) neighbour(box, Number(step))?.focus();
 });
+
+// Some phones' number pads have no minus and no plus.
+delegate("click", "button[data-full-keyboard]", ({ form }) => {
+  const boxes = boxesOf(required(form, "the button's form"));
+  for (const box of boxes) box.inputMode = "text";
+  boxes[0].focus();
+});

@@ -119,7 +119,10 @@ outbox.listen(async ({ type, entry, answer }) => {
   if (type === "stored") announce(entry, answer);
   const form = $$("form[data-seen]:has(.place-box)").find((each) => tableOf(each).path === entry.slot);
   if (outbox.get(entry.slot)) return showUnsent();
+  const mark = form && find(".unsent", form);
+  if (mark) fill(mark, type === "stored" && h("span", { class: "badge good" }, "Saved"));
   if (type === "stored" && form?.dataset.go && !("edited" in form.dataset)) return location.assign(form.dataset.go);
+  if (type !== "stored") showUnsent();
   await refresh();
   if (form && !outbox.get(entry.slot) && !("edited" in form.dataset)) form.reset();
 });

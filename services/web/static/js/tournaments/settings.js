@@ -7,6 +7,7 @@ import { refresh } from "../live/refresh.js";
 import { pageData } from "../page-data.js";
 import { toast } from "../ui.js";
 import { parsePoints } from "./parsing.js";
+import { applyPreset } from "./presets.js";
 
 const data = pageData("tournamentSettings");
 const form = $("form#choices");
@@ -66,6 +67,8 @@ function stageIn(within) {
     table_size: number("table_size", within) ?? 2,
     rounds: number("rounds", within),
     advance: number("advance", within) ?? 1,
+    groups: number("groups", within),
+    third_place: field("third_place", within)?.checked ?? false,
   };
 }
 
@@ -125,6 +128,13 @@ function choices(files) {
     round_seconds: minutes("round_minutes"),
     auto: ticked("auto"),
     break_seconds: minutes("break_minutes") ?? 0,
+    preset: text("preset") || null,
+    draw_points: number("draw_points"),
+    best_of: number("best_of"),
+    low_score_wins: ticked("low_score_wins"),
+    description: text("description").trim() || null,
+    listed: field("listed")?.checked ?? true,
+    starts_at: text("starts_at") ? new Date(text("starts_at")).toISOString() : null,
     ...(online && onlineChoices(files)),
   };
 }
@@ -150,7 +160,10 @@ async function change(id) {
   const differing = Object.entries(wanted).filter(
     ([name, value]) => JSON.stringify(value) !== JSON.stringify(saved[name]),
   );
-  data.options = (await call("PATCH", `/v1/tournaments/${id}`, Object.fromEntries(differing))).options;
+  const now = await call("PATCH", `/v1/tournaments/${id}`, Object.fromEntries(differing));
+  data.options = now.options;
+  // Taking out the stage that a cut led to gives the first its rounds back.
+  $("input[name=rounds]", form).value = String(now.rounds ?? "");
   for (const input of $$("input[type=file]", form)) input.value = "";
   saved = choices();
   toast("Saved.");
@@ -162,13 +175,35 @@ handle("choices", async () => {
   return false;
 });
 
-form.addEventListener("change", arrange);
+/** The free round of an odd round robin is worth nothing, unless the director has said otherwise. */
+function followFormat() {
+  const [bye, roundRobin] = [$("input[name=bye_points]", form), text("format") === "round-robin"];
+  if (bye.value === (roundRobin ? "" : "0")) bye.value = roundRobin ? "0" : "";
+}
+
+function showStart() {
+  const start = find("input[name=starts_at]", form);
+  if (!start?.dataset.at) return;
+  const at = new Date(start.dataset.at);
+  start.value = new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+let wasRoundRobin = text("format") === "round-robin";
+form.addEventListener("change", ({ target }) => {
+  if (target === field("preset")) applyPreset(form);
+  if (wasRoundRobin !== (text("format") === "round-robin")) followFormat();
+  wasRoundRobin = text("format") === "round-robin";
+  arrange();
+});
 form.addEventListener("invalid", (event) => targetOf(event).closest("details")?.setAttribute("open", ""), true);
 form.addEventListener("click", (event) => {
   const target = targetOf(event);
   if (target.id === "add-stage") {
     $("#later-stages").append($("template#stage").content.cloneNode(true));
-    $("#later-stages .phase:last-child [name=cut]").focus();
+    const [first, added] = [stageIn($(".phase", form)), $("#later-stages .phase:last-child")];
+    $("select[name=table_size]", added).value = String(first.table_size);
+    $("input[name=cut]", added).value = String(2 * Math.max(first.groups ?? 0, 2));
+    $("input[name=cut]", added).focus();
   } else if (target.matches("[data-removes]")) {
     target.closest(".phase")?.remove();
     $("#add-stage").focus();
@@ -176,5 +211,6 @@ form.addEventListener("click", (event) => {
   arrange();
 });
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+showStart();
 arrange();
 saved = choices();

@@ -178,7 +178,7 @@ interface Answers {
   "GET /v1/players/{}/stats": { struck: boolean; games: GameStats[] };
   "POST /v1/tournaments": { id: string };
   "POST /v1/tournaments/join": { id: string; tournament_id: string };
-  "PATCH /v1/tournaments/{}": { options?: Fields | null };
+  "PATCH /v1/tournaments/{}": { options?: Fields | null; rounds?: number | null };
   "POST /v1/tournaments/{}/entrants/import": Imported | ImportPreview;
   "GET /v1/tournaments/{}/rounds/{}": { version: number };
   "PUT /v1/tournaments/{}/rounds/{}/tables/{}/result": ResultAnswer;
