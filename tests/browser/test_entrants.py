@@ -84,6 +84,19 @@ def test_ten_tables_stay_live_in_one_browser_over_one_connection(server, new_pag
     assert len(feeds) == 1
 
 
+def test_the_projector_shows_the_longest_names_whole(server, new_page):
+    hall = Hall(server, 18)
+    for end in ("I", "II"):
+        hall.add(f"Johanna Wilhelmina von Hohenberg-Schwarzenfeld zu Eschenbach und Wolkenstein {end}")
+    hall.publish(1)
+    page = new_page(viewport={"width": 1024, "height": 768})
+    page.goto(f"{server.url}/tournaments/{hall.id}/projector")
+    names = page.locator(".slide:visible .name")
+    expect(names).to_have_count(20)
+    spills = "n => n.scrollWidth > n.clientWidth || n.offsetHeight > n.parentElement.clientHeight"
+    assert names.evaluate_all(f"names => names.filter({spills}).length") == 0
+
+
 def test_the_projector_pages_through_everyone_and_starts_again_with_a_new_round(server, new_page):
     hall = Hall(server, 37, table_size=4, round_seconds=3000)
     hall.play(1)

@@ -10,6 +10,7 @@ from unicodedata import east_asian_width
 from msgspec.structs import replace
 
 from turnlog.domain.tournament.seating.bracket import Slot
+from turnlog.domain.tournament.seating.layout import THIRD_PLACE
 
 WHOLE = 256
 """A bracket of up to so many tables is drawn on one page."""
@@ -157,12 +158,14 @@ def _place(band: Sequence[Slot], top: int, first_column: int, pitch: int) -> dic
 
 
 def _lines(boxes: dict[str, Box], wide: int, across: int) -> list[str]:
-    """A drop to the losers' bracket gets no line: it would cross everything, and its seat names it."""
+    """A loser's way on gets no line: it would cross everything, and the seat names where it is from."""
     lines = []
     for box in boxes.values():
         for index, seat in enumerate(box.slot.seats):
             source = boxes.get(seat.source or "")
             if source is None or (box.slot.side == "losers" and source.slot.side != "losers"):
+                continue
+            if box.slot.name == THIRD_PLACE:
                 continue
             start, end = source.y + source.height // 2, box.y + index * ROW + ROW // 2
             bend = box.x - across // 2

@@ -1,8 +1,11 @@
 """Template context shared by tournament pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
+
+from msgspec.structs import replace
 
 from turnlog.domain.refusals import Forbidden, NotFound, Unauthenticated
 from turnlog.domain.text import duration
@@ -52,8 +55,19 @@ def seats_by_name(round: RoundView) -> list[Seat]:
     return sorted(seats + byes, key=lambda each: alphabetical(each.name))
 
 
-def _by_group(rows: list[StandingView]) -> list[StandingView]:
-    return sorted(rows, key=lambda row: (-row.stage, row.group or 0, row.group_rank or 0))
+def _by_group(rows: list[StandingView], tiebreaks: Sequence[str]) -> list[StandingView]:
+    """`decided_by` becomes what parts a row from the one above it in its own group."""
+
+    def parted_by(above: StandingView, row: StandingView) -> str | None:
+        if (above.group, above.points) != (row.group, row.points):
+            return None
+        return next((n for n in tiebreaks if above.tiebreaks.get(n) != row.tiebreaks.get(n)), "draw")
+
+    ordered = sorted(rows, key=lambda row: (-row.stage, row.group or 0, row.group_rank or 0))
+    return [
+        *ordered[:1],
+        *(replace(row, decided_by=parted_by(above, row)) for above, row in pairwise(ordered)),
+    ]
 
 
 class PageContext(NamedTuple):
@@ -107,7 +121,9 @@ class PageContext(NamedTuple):
         """Whole standings, group by group if their stage is played in groups."""
         if not self.tournament.stages[(stage or self.tournament.current_stage) - 1].groups:
             return standings.entries
-        return await self.request.queries.tournaments.derived(self.seen, stage, _by_group, standings.entries)
+        return await self.request.queries.tournaments.derived(
+            self.seen, stage, _by_group, standings.entries, self.tournament.scoring.tiebreaks
+        )
 
     async def entrants(self) -> list[EntrantView]:
         return await self.request.queries.tournaments.all_entrants(self.seen, self.viewer_id)

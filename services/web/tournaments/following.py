@@ -16,10 +16,10 @@ from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.paging import Cursor, whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.tournaments import EntrantPage, EntrantView, TournamentList
+from turnlog.services.runtime.collation import base_letters
 from turnlog.services.runtime.times import moment
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.tournaments.bracket import bracket_parts, draw_bracket
-from turnlog.services.runtime.collation import base_letters
 from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, PageContext, page_context
 from turnlog.services.web.tournaments.listing import listing
 

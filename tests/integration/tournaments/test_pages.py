@@ -29,7 +29,9 @@ def test_groups_have_their_own_standings_and_crosstables(server):
         scores = dict(zip(table["entrants"], (400, 350), strict=True))
         hall.put(f"/rounds/1/tables/{table['number']}/result", {"scores": scores})
     winner, loser = table["names"]
-    assert f"Group 2 1 {winner} 1 50 1 The top 1 go through" in read(hall, "/standings")
+    standings = read(hall, "/standings")
+    assert f"Group 2 1 {winner} 1 50 1 The top 1 go through" in standings
+    assert "by lot" not in standings
     assert re.search(f"1 {winner} 1 400–350 1 .* {loser} 0 350–400 0", read(hall, "/crosstable"))
     assert "Score Initials" in read(hall, "/print/slips")
     hall.post(f"/entrants/{table['entrants'][0]}/annul")
@@ -43,6 +45,8 @@ def test_an_entrant_is_told_by_when_to_sit_and_no_page_speaks_of_ids_or_versions
     player, own = hall.players[hall.ids[0]], f"/entrants/{hall.ids[0]}"
     assert "You then have 10 min to sit down" in read(hall, own, player)
     hall.publish(1)
-    assert re.search("Sit down by .* Why this table\\? The first round is drawn by lot", read(hall, own, player))
+    assert re.search(
+        "Sit down by .* Why this table\\? The first round is drawn by lot", read(hall, own, player)
+    )
     for path in (own, "", "?at=2", "/desk", "/entrants", "/history", "/settings", "/print/standings"):
         assert not re.search(r"\b[etpm]_\w{8}|\b[Vv]ersion\b", read(hall, path)), path

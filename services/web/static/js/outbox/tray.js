@@ -4,6 +4,7 @@ import { session } from "../page-data.js";
 import { inPlainWords } from "../refusals.js";
 import { ask, button, toast } from "../ui.js";
 import { outbox } from "./index.js";
+import { adoptReleased } from "./released.js";
 
 /** An entry that is answered within this time never shows, so the page does not jump at each move. */
 const GRACE_MS = 1200;
@@ -26,6 +27,8 @@ const isClash = ({ kind, refusal }) => kind === "result" && refusal?.slug === "s
 /** @param {OutboxEntry} entry @param {boolean} asked */
 const compare = async (entry, asked) => (await import("../tournaments/clash.js")).settle(entry, asked);
 
+const whereKept = () => (outbox.isVolatile() ? "Keep this page open." : "Kept on this device.");
+
 const signInLink = () =>
   h("a", { href: `/sign-in?next=${encodeURIComponent(location.pathname + location.search)}` }, "Sign in");
 
@@ -34,7 +37,7 @@ function status({ kind, state, refusal }) {
   if (state === "signed-out") return ["Not sent: you were signed out. ", signInLink(), " again, and it is sent."];
   if (refusal && kind === "move") return "Not played: the match changed before it arrived.";
   if (refusal) return `Not saved. ${inPlainWords(refusal.detail)}`;
-  return outbox.isVolatile() ? "Not sent yet. Keep this page open." : "Not sent yet. It is kept on this device.";
+  return `Not sent yet. ${whereKept()}`;
 }
 
 /** @param {OutboxEntry} entry */
@@ -51,6 +54,9 @@ function line(entry) {
   );
 }
 
+/** @param {OutboxEntry[]} entries */
+const list = (entries) => h("ul", { class: "listing" }, entries.map(line));
+
 function draw() {
   const tray = find("#outbox");
   const all = outbox.entries();
@@ -60,19 +66,35 @@ function draw() {
   const orphans = !session.player && outbox.countOfOthers() > 0;
   if (!tray) return;
   for (const { key } of due) shown.add(key);
-  due.sort((a, b) => Number(a.state === "waiting") - Number(b.state === "waiting"));
+  const waiting = due.filter(({ state }) => state === "waiting");
+  const folded = waiting.length > 2 ? waiting : [];
+  const summary = h("summary", {}, `${folded.length} are not sent yet. ${whereKept()}`);
+  const open = find("details", tray)?.open;
   tray.hidden = !due.length && !orphans;
   fill(
     tray,
     orphans && h("p", {}, "Something entered on this device is not sent yet. ", signInLink(), " as before to send it."),
-    due.length > 2 && h("p", {}, h("strong", {}, `${due.length} are not saved yet.`)),
-    h("ul", { class: "listing" }, due.map(line)),
+    list(due.filter((entry) => !folded.includes(entry))),
+    folded.length > 0 && h("details", { open }, summary, list(folded)),
   );
 }
 
+/** @type {OutboxEntry[]} */
+const late = [];
+
+/** One message for all that went together, as they do when the network comes back. @param {OutboxEntry} entry */
+function sayLate(entry) {
+  if (late.push(entry) > 1) return;
+  setTimeout(() => {
+    const { length } = late.splice(0);
+    toast(length > 1 ? `${length} are now sent.` : `Now sent. ${entry.title}: ${entry.typed}.`);
+  }, GRACE_MS / 2);
+}
+
 export function startOutbox() {
+  adoptReleased();
   outbox.listen(({ type, entry }) => {
-    if (type === "stored" && shown.delete(entry.key)) toast(`Now sent. ${entry.title}: ${entry.typed}.`);
+    if (type === "stored" && shown.delete(entry.key)) sayLate(entry);
     if (type === "refused" && isClash(entry)) compare(entry, false);
     draw();
   });

@@ -64,7 +64,7 @@ async function choose(entry, { table, theirs, reporter, reseated, news }) {
       theirs && sideBySide(table, [reporter ? "Reported" : "Stands", theirs], ["Yours", entry.result]),
       !mayInsist && final && h("p", {}, "If what stands is wrong, the staff can correct it."),
       mayInsist && h("button", { type: "button", onclick: keep }, theirs ? "Keep the other" : "Discard mine"),
-      effects && [h("h3", {}, "With yours"), effects],
+      effects && h("details", {}, h("summary", {}, "What yours would change"), effects),
       mayInsist && byStaff && final && h("label", { class: "field" }, "Reason for using yours", reason),
     ],
     { confirm: mayInsist ? "Use mine" : "OK", cancel: mayInsist },

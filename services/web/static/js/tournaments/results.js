@@ -99,7 +99,7 @@ function showUnsent() {
     const label = entry && (entry.state === "refused" ? "Not saved" : "Not sent yet");
     form.toggleAttribute("data-unsent", Boolean(entry));
     if (mark) fill(mark, label && h("span", { class: `badge ${entry.refusal ? "bad" : "warn"}` }, label));
-    const fits = entry?.boxes.length === boxes.length && `${entry.entrants}` === `${tableOf(form).entrants}`;
+    const fits = entry?.boxes?.length === boxes.length && `${entry.entrants}` === `${tableOf(form).entrants}`;
     if (!fits || "edited" in form.dataset) continue;
     for (const [index, box] of boxes.entries()) if (box.value !== entry.boxes[index]) box.value = entry.boxes[index];
   }
