@@ -181,6 +181,8 @@ class Tour:
         for ruling in (pause, {"type": "resume"}, {"type": "void"}, {"type": "rewind"} | rewind):
             self.call(f"POST {_M}/rulings", subject, _WHY | ruling, self._admin)
         self.call(f"POST {_M}/entropy", subject, {"entropy": "fresh"}, players[0])
+        for by in (players[0], self._director):
+            self.call(f"POST {_M}/talk", subject, {"text": "Good luck."}, by)
         record = self._admin.send("GET", f"{_M.format_map(subject)}/record").content
         self.call("POST /v1/records/check", subject, content=record)
         self._admin.rule(match, "void")
@@ -221,6 +223,9 @@ class Tour:
         self.call("POST /v1/tournaments/join", played, {"code": code, "name": "Last"}, stranger(self._server))
         self.call("GET /join/{code}", played | {"code": code})
         self.call(f"PATCH {_T}", played, {"round_seconds": 3000})
+        self.call(f"PUT {_T}/talk", played, {"on": False})
+        announced = self.call(f"POST {_T}/announcements", played, {"text": "Lunch."})
+        self.call(f"DELETE {_T}/announcements/{{message_id}}", played | {"message_id": announced["id"]})
         self.call(f"PUT {_T}/approval", played, by=self._admin)
         for method in ("PUT", "DELETE"):
             self.call(

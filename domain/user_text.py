@@ -11,12 +11,12 @@ MAX_REASON = 2000
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
-def clean_name(text: str, what: str = "A name") -> str:
+def clean_name(text: str, what: str = "A name", limit: int = MAX_NAME) -> str:
     """The name on one line, with single spaces and in Unicode's composed form."""
-    name = " ".join(_checked(text, what, MAX_NAME).replace("\ufeff", "").replace("\u200b", "").split())
+    name = " ".join(_checked(text, what, limit).replace("\ufeff", "").replace("\u200b", "").split())
     if not any(unicodedata.category(character)[0] in "LNPS" for character in name):
         raise Malformed(f"{what} cannot be empty.")
-    return _within(name, what, MAX_NAME)
+    return _within(name, what, limit)
 
 
 def clean_reason(text: str, what: str = "A reason") -> str:

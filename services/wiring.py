@@ -37,6 +37,7 @@ from turnlog.services.commands.rounds import RoundCommands
 from turnlog.services.commands.seats import SeatCommands
 from turnlog.services.commands.strikes import StrikeCommands
 from turnlog.services.commands.tables import TableOpener
+from turnlog.services.commands.talk import TalkCommands
 from turnlog.services.commands.tournament_settings import SettingsCommands
 from turnlog.services.commands.tournaments import TournamentCommands
 from turnlog.services.commands.webhooks import WebhookCommands
@@ -44,6 +45,7 @@ from turnlog.services.feeds.hub import Hub
 from turnlog.services.feeds.matches import MatchFeeds
 from turnlog.services.feeds.rights import RightsChecker
 from turnlog.services.feeds.seats import SeatFeeds
+from turnlog.services.feeds.talk import TalkFeeds
 from turnlog.services.feeds.tournaments import TournamentFeeds
 from turnlog.services.queries.dossiers import DossierQueries
 from turnlog.services.queries.health import HealthQueries
@@ -54,6 +56,7 @@ from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.matches import MatchQueries
 from turnlog.services.queries.standings import StandingsQueries
 from turnlog.services.queries.strikes import StrikeQueries
+from turnlog.services.queries.talk import TalkQueries
 from turnlog.services.queries.tournaments import TournamentQueries
 from turnlog.services.queries.visibility import Visibility
 from turnlog.services.queries.webhooks import WebhookQueries
@@ -73,6 +76,7 @@ from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.players import PlayerRepository
 from turnlog.services.runtime.process_pool import ProcessPool
 from turnlog.services.runtime.quotas import Quotas
+from turnlog.services.runtime.rooms import RoomRepository
 from turnlog.services.runtime.seat_names import SeatNames
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import StreamWriter
@@ -86,6 +90,7 @@ class Commands(NamedTuple):
     matches: MatchCommands
     seats: SeatCommands
     arbitration: ArbitrationCommands
+    talk: TalkCommands
     tournaments: TournamentCommands
     settings: SettingsCommands
     entrants: EntrantCommands
@@ -100,6 +105,7 @@ class Queries(NamedTuple):
     strikes: StrikeQueries
     matches: MatchQueries
     dossiers: DossierQueries
+    talk: TalkQueries
     lobby: LobbyQueries
     leaderboards: LeaderboardQueries
     history: HistoryQueries
@@ -113,6 +119,7 @@ class Queries(NamedTuple):
 class Feeds(NamedTuple):
     hub: Hub
     matches: MatchFeeds
+    talk: TalkFeeds
     tournaments: TournamentFeeds
 
 
@@ -152,6 +159,7 @@ class Backend:
         self._calculator = Calculator()
         self._players = PlayerRepository(PlayerStore(self.database), settings.admin_token)
         self.matches, self.tournaments = MatchRepository(log, self._codes), TournamentRepository(log)
+        self._rooms = RoomRepository(log)
         self._invitations = Invitations(log, self.tournaments, self._codes, self._limits)
         self._visibility = Visibility(self.matches, self.tournaments, log, self._codes, self.heartbeat.now)
         self._seat_names = SeatNames(self._players, self.tournaments, log)
@@ -194,6 +202,14 @@ class Backend:
             matches,
             SeatCommands(matches, self.matches, self.tournaments, self._codes),
             arbitration,
+            TalkCommands(
+                StreamWriter(self._rooms, log, writer),
+                self._rooms,
+                self.tournaments,
+                log,
+                self._limits,
+                heartbeat.now,
+            ),
             tournaments,
             SettingsCommands(tournaments, self.tournaments, self._players, log),
             entrants,
@@ -207,12 +223,16 @@ class Backend:
         log, now, players, codes = self.log, self.heartbeat.now, self._players, self._codes
         matches, tournaments = self.matches, self.tournaments
         reader, shared = self.projections.reader, (players, Tail(self.database), self.heartbeat)
+        talk = TalkQueries(
+            self._rooms, matches, tournaments, self._visibility, players, self._seat_names, log, now
+        )
         leaderboards = LeaderboardQueries(reader(RATINGS), *shared)
         return Queries(
             players,
             StrikeQueries(log, players),
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
-            DossierQueries(matches, tournaments, self._renderer, log, now),
+            DossierQueries(matches, tournaments, self._renderer, talk, log, now),
+            talk,
             LobbyQueries(reader(LOBBY), self._seat_names, *shared[1:], log),
             leaderboards,
             HistoryQueries(reader(HISTORY), leaderboards, log, self._seat_names, *shared),
@@ -232,6 +252,7 @@ class Backend:
         return Feeds(
             hub,
             matches,
+            TalkFeeds(self.queries.talk, self._rooms, self.matches, hub),
             TournamentFeeds(
                 self.tournaments, self.queries.tournaments, matches, self._calculator, hub, log, now
             ),
@@ -277,6 +298,7 @@ class Backend:
         self.heartbeat.on_restore += [
             self.matches.forget,
             self.tournaments.forget,
+            self._rooms.forget,
             self._players.forget,
             self.commands.matches.forget_seeds,
             self.feeds.hub.close_all,

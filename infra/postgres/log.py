@@ -48,6 +48,10 @@ class Log:
     async def of_types(self, stream: str, types: Collection[str], after: int, through: int) -> list[Entry]:
         return await _entries(await self.database.fetch(SQL["of_types"], stream, after, through, list(types)))
 
+    async def first_holding(self, stream: str, text_id: str) -> Entry:
+        """The event that one of a stream's texts was stored with."""
+        return read_entry(*(await self.database.fetch(SQL["first_holding"], stream, text_id.encode()))[0])
+
     async def version_at(self, stream: str, time: int) -> int:
         """The end of the last command that is no later than `time`, or 0."""
         return await self.database.value(SQL["version_at"], stream, time) or 0

@@ -74,7 +74,9 @@ class SettingsCommands:
         if state.rules_version == 1:
             return await self._delete_without_event(state, by)
         state = await self._commands.execute_and_wait(tournament_id, by, cmd.Delete())
-        await self._log.erase_texts_of(state.id)  # Its job does so too, in case this process stops first.
+        await self._tournaments.erase_texts(
+            state.id
+        )  # Its job does so too, in case this process stops first.
         return state
 
     async def _delete_without_event(self, state: Tournament, by: str) -> Tournament:
@@ -85,7 +87,7 @@ class SettingsCommands:
             await self._commands.execute(
                 state.id, by, cmd.ChangeSettings(replace(state.settings, auto=False))
             )
-        await self._log.erase_texts_of(state.id)
+        await self._tournaments.erase_texts(state.id)
         members = map(member_label, {*state.staff, *state.by_player})
         gone = (
             Label(label, state.id, False)

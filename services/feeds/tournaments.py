@@ -11,6 +11,7 @@ from typing import NamedTuple
 from turnlog.domain.chain import Entry, encode
 from turnlog.domain.match.delay import LIVE, Delay
 from turnlog.domain.refusals import StaleVersion
+from turnlog.domain.talk import room_stream
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tournaments import events_after, position_at
@@ -128,7 +129,7 @@ class TournamentFeeds:
         """Server-sent events, and None for a heartbeat."""
         yield b"id: %d.%d\n\n" % cursor
         read: dict[str, int] = {}
-        followed_at = 0
+        followed_at, announcements = 0, room_stream("announcements", watch.tournament_id)
         while True:
             page = await self._read_shared(watch, cursor)
             cursor, read = page.cursor, read | page.read
@@ -150,7 +151,9 @@ class TournamentFeeds:
             finally:
                 if timer:
                     timer.cancel()
-            if burst is None and (page.due_at is None or self._now() < page.due_at - 100):
+            if burst and burst.stream == announcements:
+                yield b"".join(burst.lines)
+            elif burst is None and (page.due_at is None or self._now() < page.due_at - 100):
                 yield None
 
     async def _follow(self, subscription: Subscription, watch: FeedOptions, state: Tournament) -> bool:
@@ -158,7 +161,7 @@ class TournamentFeeds:
         wanted = {state.id}
         if watch.tables:
             wanted |= (await self._calculator.view(state, (), _matches_of, state)).live
-        for stream in subscription.following.keys() - wanted:
+        for stream in subscription.following.keys() - wanted - {room_stream("announcements", state.id)}:
             self._hub.unfollow(subscription, stream)
         new = wanted - subscription.following.keys()
         versions = await self._log.versions(new) if new else {}

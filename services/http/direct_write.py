@@ -26,9 +26,11 @@ def _as_messages(burst: Burst) -> bytes:
     return b"".join(Frame(Opcode.TEXT, line).serialize(mask=False) for line in burst.lines)
 
 
-def enable_direct_write(subscription: Subscription, scope: Scope) -> None:
-    """For a feed of one stream whose task only passes bursts on, and whose answer has begun."""
+def enable_direct_write(subscription: Subscription, scope: Scope, stream: str) -> None:
+    """For a feed whose task only passes this stream's bursts on, and whose answer has begun."""
     write_now: Callable[[bytes], bool] | None = scope["state"].get(WRITE_NOW)
     framing = _as_messages if scope["type"] == ScopeType.WEBSOCKET else _as_chunk
     if write_now:
-        subscription.write_directly = lambda burst: write_now(burst.framed(framing))
+        subscription.write_directly = lambda burst: (
+            burst.stream == stream and write_now(burst.framed(framing))
+        )

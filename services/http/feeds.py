@@ -38,6 +38,12 @@ async def match_feed(
     match_id: str,
     after: VersionParameter = None,
     include: Include = None,
+    talk: Annotated[
+        bool,
+        Parameter(
+            description="Adds the named events `talk`, `talk-message`, `talk-removed` and `announcements`."
+        ),
+    ] = False,
     invite: Invite = None,
 ) -> ASGIResponse:
     """Server-sent events: `id` is the version, and `data` the event. `Last-Event-ID` overrules `after`."""
@@ -46,9 +52,13 @@ async def match_feed(
     viewer = await request.viewer()
     watcher = await feeds.matches.admit(match_id, viewer, invite, start, with_match=bool(include))
 
+    reader = await request.queries.talk.reader(match_id, viewer, invite) if talk else None
+
     def frames(subscription: Subscription) -> AsyncIterator[bytes]:
         feeds.matches.follow(subscription, watcher, start)
-        enable_direct_write(subscription, request.scope)
+        enable_direct_write(subscription, request.scope, match_id)
+        if reader:
+            return (frame or HEARTBEAT async for frame in feeds.talk.with_match(subscription, reader))
         return bursts(subscription)
 
     access = request.access(viewer, feeds.matches.required_role(watcher.visible, viewer))
@@ -147,7 +157,7 @@ async def match_socket(socket: Socket, match_id: str) -> None:
 
     try:
         await socket.accept()
-        enable_direct_write(subscription, socket.scope)
+        enable_direct_write(subscription, socket.scope, match_id)
         if query.get("events") != "none":
             feeds.matches.follow(subscription, watcher, start)
         with suppress(WebSocketDisconnect):

@@ -17,6 +17,7 @@ from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.refusals import Refusals
 from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.matches import check_version, version_of_move
+from turnlog.services.queries.talk import TalkQueries
 from turnlog.services.queries.views.dossiers import (
     Derivation,
     DisputeQueue,
@@ -62,11 +63,12 @@ class DossierQueries:
         matches: MatchRepository,
         tournaments: TournamentRepository,
         renderer: MatchRenderer,
+        talk: TalkQueries,
         log: Log,
         now: Callable[[], int],
     ) -> None:
         self._matches, self._tournaments, self._renderer = matches, tournaments, renderer
-        self._refusals, self._log, self._now = Refusals(log.database), log, now
+        self._refusals, self._talk, self._log, self._now = Refusals(log.database), talk, log, now
 
     async def queue(self, player: Player, tournament_id: str | None, after: int, limit: int) -> DisputeQueue:
         """The open disputes of up to `limit` matches, longest waiting first."""
@@ -206,6 +208,7 @@ class DossierQueries:
                 if only_player == each.player or (only_player is None and not viewpoint.conceals(head))
                 if first - 1 <= each.version <= last or abs(each.at - after.at) <= AROUND_MS
             ],
+            talk=await self._talk.around(head, after.at),
             rewind_to=first - 1 if rewindable else None,
             rewind_voids=numbering.standing_after(first - 1, head.voided) if rewindable else 0,
             now=await self._renderer.match(head, viewpoint),

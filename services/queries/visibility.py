@@ -12,6 +12,7 @@ from turnlog.domain.match.delay import LIVE, Delay
 from turnlog.domain.match.events import ENGINE_EVENTS
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict, NotFound
+from turnlog.domain.talk import Speaker, room_stream
 from turnlog.domain.tournament.state import Round, Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.projections.lobby import Step, Summary
@@ -144,6 +145,18 @@ class Visibility:
 def sees_live(match: Match, role: TournamentRole) -> bool:
     """Whether a role in its tournament spares a viewer the match's delay."""
     return role.staff or role.reserved_seat(match) is not None
+
+
+def readable_rooms(visible: VisibleMatch, speaker: Speaker) -> dict[str, Delay]:
+    """Each room's stream, and its delay. Spectators know nothing that the delay hides, so theirs has none."""
+    match, delay = visible
+    spectators = {room_stream("spectators", match.id): LIVE} if reads_spectators(match, speaker) else {}
+    return {room_stream("players", match.id): delay} | spectators
+
+
+def reads_spectators(match: Match, speaker: Speaker) -> bool:
+    """No seat gets advice from them."""
+    return match.ended or speaker.seat(match) is None
 
 
 def lobby_step(summary: Summary, now: int) -> Step:

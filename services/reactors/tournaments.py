@@ -44,7 +44,7 @@ class TournamentReactors:
         """Each step is a command, which sets this job again."""
         state = await self._tournaments.head(tournament_id)
         if state.deleted:
-            await self._log.erase_texts_of(state.id)
+            await self._tournaments.erase_texts(state.id)
         if state.orders:
             for order in state.orders:
                 await self._rulings.carry_out(state, order)

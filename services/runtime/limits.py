@@ -27,6 +27,8 @@ BY_PLAYER = Rate("requests from one player", 100, 2000)
 NEW_PLAYERS = Rate("new players from one address", 10, 3000)
 WRONG_CODES = Rate("wrong codes from one address", 1, 300)
 NEW_WEBHOOKS = Rate("new webhooks from one address", 0.1, 100)
+MESSAGES = Rate("messages from one player", 0.5, 20)
+MESSAGES_BY_ADDRESS = Rate("messages from one address", 20, 1000)
 HEAVY = Rate("records checked or exported for one address", 5, 500)
 
 

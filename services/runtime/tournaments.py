@@ -11,6 +11,7 @@ from turnlog.domain.chain import Entry
 from turnlog.domain.match.authority import TournamentRole
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Refusal, Temporary
+from turnlog.domain.talk import room_stream
 from turnlog.domain.tournament.evolve import fold
 from turnlog.domain.tournament.roles import role_in
 from turnlog.domain.tournament.state import STREAM_PREFIX, Tournament
@@ -95,6 +96,10 @@ class TournamentRepository(Repository[Tournament]):
             bodies = {digest: text.body for digest, text in found.items()}
             texts = self._texts[tournament_id] = _Texts(checksum, bodies)
         return texts
+
+    async def erase_texts(self, tournament_id: str) -> None:
+        for stream in (tournament_id, room_stream("announcements", tournament_id)):
+            await self._log.erase_texts_of(stream)
 
     async def with_names(self, tournament_id: str, refusal: Refusal) -> Refusal:
         """The refusal, with names in place of the entrants' ids."""

@@ -18,6 +18,7 @@ from turnlog.services.http import (
     records,
     rematches,
     replays,
+    talk,
     tournaments,
 )
 from turnlog.services.http.middleware import Middleware
@@ -46,6 +47,7 @@ def create_app(settings: Settings) -> Middleware:
                 rematches.ROUTES,
                 feeds.ROUTES,
                 arbitration.ROUTES,
+                talk.ROUTES,
                 leaderboards.ROUTES,
                 history.ROUTES,
                 records.ROUTES,

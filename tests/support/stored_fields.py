@@ -13,7 +13,7 @@ import msgspec
 from msgspec import UNSET, Struct
 from msgspec.structs import fields
 
-from turnlog.domain import chain, results
+from turnlog.domain import chain, results, talk
 from turnlog.domain.games.registry import BUILT_IN
 from turnlog.domain.match import commands as match_commands
 from turnlog.domain.match.events import ENGINE_EVENTS
@@ -37,6 +37,7 @@ def _roots():
         "match": (ENGINE_EVENTS.types, get_args(match_commands.Command)),
         "tournament": (TOURNAMENT_EVENTS.types, get_args(tournament_commands.Command)),
         "result": (results.RESULT_EVENTS.types, ()),
+        "talk": (talk.TALK_EVENTS.types, ()),
         "conduct": (results.MODERATION_EVENTS.types, ()),
     }
     for game in map(resolve_name, BUILT_IN):

@@ -8,6 +8,9 @@ SELECT payload, hash FROM events WHERE stream = $1 AND version > $2 AND version 
 SELECT payload, hash FROM events
 WHERE stream = $1 AND version > $2 AND version <= $3 AND type = ANY($4) ORDER BY version;
 
+-- name: first_holding
+SELECT payload, hash FROM events WHERE stream = $1 AND position($2 IN payload) > 0 ORDER BY version LIMIT 1;
+
 -- name: version_at
 SELECT version FROM events WHERE stream = $1 AND at <= $2 ORDER BY version DESC LIMIT 1;
 

@@ -46,6 +46,7 @@ async def tournament_feed(
     ] = "0",
     tables: Annotated[bool, Parameter(description="Whether to carry the events of its matches too.")] = True,
     include: Include = None,
+    announcements: Annotated[bool, Parameter(description="Adds the named event `announcements`.")] = False,
 ) -> ASGIResponse:
     """Server-sent events of the tournament and of all its tables. `Last-Event-ID` overrules `after`."""
     feeds, after = request.services.feeds, _feed_start(request.header(b"last-event-id") or start)
@@ -56,6 +57,8 @@ async def tournament_feed(
     )
 
     async def frames(subscription: Subscription) -> AsyncIterator[bytes]:
+        if announcements:
+            yield await feeds.talk.follow_announcements(subscription, tournament_id)
         async for frame in feeds.tournaments.frames(subscription, watch, cursor):
             yield frame or HEARTBEAT
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from turnlog.domain.match.terms import Table
 from turnlog.services.queries.views.matches import EventView, MatchView
+from turnlog.services.queries.views.talk import Message
 from turnlog.services.schemas.fields import Json
 
 
@@ -84,6 +85,8 @@ class Dossier(Struct, frozen=True, kw_only=True):
     chance: Derivation
     refused: list[RefusedView]
     """A player gets only their own."""
+    talk: list[Message]
+    """What was said in the players' room around that time."""
     rewind_to: int | None
     """The `to_version` that takes this command back, if one does."""
     rewind_voids: int
