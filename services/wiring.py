@@ -78,6 +78,7 @@ from turnlog.services.runtime.process_pool import ProcessPool
 from turnlog.services.runtime.quotas import Quotas
 from turnlog.services.runtime.rooms import RoomRepository
 from turnlog.services.runtime.seat_names import SeatNames
+from turnlog.services.runtime.statuses import StatusRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import StreamWriter
 
@@ -102,6 +103,7 @@ class Commands(NamedTuple):
 
 class Queries(NamedTuple):
     players: PlayerRepository
+    statuses: StatusRepository
     strikes: StrikeQueries
     matches: MatchQueries
     dossiers: DossierQueries
@@ -158,6 +160,7 @@ class Backend:
         self._limits, self._codes = RateLimits(on=settings.rate_limits == "on"), Codes(secret)
         self._calculator = Calculator()
         self._players = PlayerRepository(PlayerStore(self.database), settings.admin_token)
+        self._statuses = StatusRepository(PlayerStore(self.database), self.heartbeat.now)
         self.matches, self.tournaments = MatchRepository(log, self._codes), TournamentRepository(log)
         self._rooms = RoomRepository(log)
         self._invitations = Invitations(log, self.tournaments, self._codes, self._limits)
@@ -229,6 +232,7 @@ class Backend:
         leaderboards = LeaderboardQueries(reader(RATINGS), *shared)
         return Queries(
             players,
+            self._statuses,
             StrikeQueries(log, players),
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
             DossierQueries(matches, tournaments, self._renderer, talk, log, now),
@@ -300,10 +304,12 @@ class Backend:
             self.tournaments.forget,
             self._rooms.forget,
             self._players.forget,
+            self._statuses.forget,
             self.commands.matches.forget_seeds,
             self.feeds.hub.close_all,
         ]
         self._signals.listen(PLAYERS, self._players.forget)
+        self._signals.listen(PLAYERS, self._statuses.forget)
         self._signals.listen(PLAYERS, self.feeds.hub.rights.changed)
         self._signals.listen(APPENDED, self.projections.wake)
         self._signals.listen(APPENDED, lambda due: self._jobs.expect(int(due)) if due else None)

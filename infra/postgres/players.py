@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from turnlog.domain.moderation import UNTOLD, AccountStatus, Ban, Role
 from turnlog.infra.postgres.appends import IdempotencyRecord
 from turnlog.infra.postgres.database import Connection, Database
 from turnlog.infra.postgres.log import keep_idempotency_record
@@ -82,6 +83,12 @@ class PlayerStore:
 
     async def named(self, part: str, limit: int) -> list[PlayerRow]:
         return [PlayerRow(*row) for row in await self._database.fetch(SQL["named"], part, limit)]
+
+    async def status(self, player_id: str) -> AccountStatus:
+        flags, reason, until, *rest = (await self._database.fetch(SQL["status"], player_id, UNTOLD))[0]
+        roles = tuple(flag for flag in flags if flag in get_args(Role))
+        ban = Ban(reason, until) if "banned" in flags else None
+        return AccountStatus(roles, ban, "name-held" in flags, *rest)
 
     async def erased(self) -> list[str]:
         return [row[0] for row in await self._database.fetch(SQL["erased"])]

@@ -66,7 +66,7 @@ async def list_games() -> GameList:
 @post("/matches")
 async def create_match(request: HttpRequest, data: NewMatch) -> MatchView:
     """Open a match. The caller is not seated. A private match, or a changed game, is never rated."""
-    caller = await request.caller()
+    caller = await request.refuse_banned(await request.caller())
     match = await request.commands.matches.create(caller.id, data, await request.key(caller))
     return await request.queries.matches.view(match, caller)
 
@@ -95,7 +95,7 @@ async def join_match(request: HttpRequest, match_id: str, data: Joining | None =
 
     Keep your `entropy`: with it, `turnlog verify` shows that the server could not choose the dice.
     """
-    player, data = await request.player(), data or Joining()
+    player, data = await request.refuse_banned(await request.player()), data or Joining()
     key = await request.key(player)
     match = await request.commands.seats.join(match_id, player, data, data.invite, key)
     return await request.queries.matches.view(match, player)
@@ -104,7 +104,7 @@ async def join_match(request: HttpRequest, match_id: str, data: Joining | None =
 @post("/matches/{match_id:str}/bots", status_code=200)
 async def seat_bots(request: HttpRequest, match_id: str, data: Bots | None = None) -> MatchView:
     """Seat `count` built-in bots, or enough to fill the match."""
-    caller, data = await request.caller(), data or Bots()
+    caller, data = await request.refuse_banned(await request.caller()), data or Bots()
     key = await request.key(caller)
     match = await request.commands.seats.seat_bots(match_id, caller.id, data.level, data.count, key)
     return await request.queries.matches.view(match, caller)

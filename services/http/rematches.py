@@ -24,7 +24,7 @@ async def join_rematch(request: HttpRequest, match_id: str, data: SeatRequest | 
 
     Its seats are kept for the players of that match, and the lobby lists it only once it has started.
     """
-    player, seat = await request.player(), data or SeatRequest()
+    player, seat = await request.refuse_banned(await request.player()), data or SeatRequest()
     match = await request.commands.seats.join_rematch(match_id, player, seat, await request.key(player))
     return await request.queries.matches.view(match, player)
 

@@ -117,6 +117,17 @@ class CallerConnection(ASGIConnection[Any, Any, Any, State]):
             raise Forbidden("Only the admin can do this.")
         return caller
 
+    async def moderator(self) -> Player:
+        """A moderator, or the admin."""
+        if not (await self.queries.statuses.get((caller := await self.caller()).id)).moderates:
+            raise Forbidden("Only a moderator can do this.")
+        return caller
+
+    async def refuse_banned(self, caller: Player) -> Player:
+        """For every route that creates, joins, talks or renames."""
+        (await self.queries.statuses.get(caller.id)).refuse_banned()
+        return caller
+
     def access(self, viewer: Player | None, role: RequiredRole | None = None) -> Access | None:
         """What must go on holding for a feed that this viewer opens. A stranger has nothing to lose."""
         token = self.token()

@@ -44,3 +44,9 @@ UPDATE players SET name = NULL WHERE id = $1;
 
 -- name: announce
 SELECT pg_notify('turnlog_players', $1);
+
+-- name: status
+SELECT ARRAY(SELECT flag FROM player_flags WHERE player = $1 ORDER BY flag), ban.detail, ban.until,
+    EXISTS (SELECT FROM recovery_phrases WHERE player = $1) OR EXISTS (SELECT FROM passkeys WHERE player = $1),
+    (SELECT max(at) FROM moderation_acts WHERE player = $1 AND type <> ALL($2))
+FROM (SELECT) AS one LEFT JOIN player_flags AS ban ON ban.player = $1 AND ban.flag = 'banned';
