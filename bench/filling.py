@@ -95,7 +95,7 @@ def played(plan: Plan, players: Sequence[str], random: Random) -> Append:
     """A match of random moves, as one append."""
     game, seed, now = find_game(plan.game), new_seed(), time.time_ns() // 1_000_000
     seated = random.sample(players, plan.seats)
-    terms = NewMatch(game.id, plan.seats, {"max_rounds": ROUNDS_A_MATCH}).terms()
+    terms = NewMatch().terms(game, plan.seats, {"max_rounds": ROUNDS_A_MATCH})
     entries: list[Entry] = create(new_id("m"), terms, seed.commitment, seated[0], now)
     match, recall = replay(entries), dict[int, Match]().__getitem__
 

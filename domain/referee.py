@@ -1,7 +1,8 @@
 """The offline referee: plays given actions from a given position, with given dice and cards."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from operator import length_hint
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -28,8 +29,15 @@ class Question(Struct, frozen=True):
     explain: bool = False
 
 
+Needs = Literal["die", "card"]
+
+
 class ChanceExhausted(Refusal):
     slug = "chance-exhausted"
+
+    def __init__(self, detail: str, needs: Needs | None = None, cards: Sequence[str] = ()) -> None:
+        super().__init__(detail)
+        self.needs, self.cards = needs, tuple(cards)
 
 
 class ScriptedChance(Chance):
@@ -39,16 +47,21 @@ class ScriptedChance(Chance):
         self._dice = iter(dice)
         self._cards = iter(cards)
 
+    def left_over(self) -> str | None:
+        """The name of a list that was not used up."""
+        rest = {"dice": self._dice, "cards": self._cards}
+        return next((name for name, items in rest.items() if length_hint(items)), None)
+
     def die(self) -> int:
         face = next(self._dice, None)
         if face is None:
-            raise ChanceExhausted("A die must be rolled, and `dice` has no face left.")
+            raise ChanceExhausted("A die must be rolled, and `dice` has no face left.", "die")
         return face
 
     def card(self, left: Sequence[str]) -> str:
         card = next(self._cards, None)
         if card is None:
-            raise ChanceExhausted("A card must be drawn, and `cards` has no id left.")
+            raise ChanceExhausted("A card must be drawn, and `cards` has no id left.", "card", left)
         if card not in left:
             raise Malformed(f"The card {card[:40]!r} is not left in the pile, which has: {', '.join(left)}.")
         return card

@@ -1,6 +1,7 @@
 """The errors that refuse a request. A refusal's message names the cause and is safe to show the caller."""
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 
 class Refusal(Exception):
@@ -8,6 +9,8 @@ class Refusal(Exception):
 
     slug: ClassVar[str]
     """The stable name that ends the `type` of an HTTP problem."""
+    members: Mapping[str, Any] = {}
+    """Further fields of that problem."""
 
     @property
     def detail(self) -> str:

@@ -15,7 +15,7 @@ from turnlog.domain.match import events as ev
 from turnlog.domain.match.delay import Delay
 from turnlog.domain.match.rated import keeps_rated
 from turnlog.domain.match.state import Status
-from turnlog.domain.match.terms import Table, TimeControl
+from turnlog.domain.match.terms import Scoresheet, Table, TimeControl
 from turnlog.domain.results import ResultPublished, result_stream
 from turnlog.projections.generation import Listing
 from turnlog.projections.projection import Batch, Projection
@@ -33,6 +33,7 @@ class ListedTerms(Struct, frozen=True):
     spectator_delay_ms: int
     clock: TimeControl | None
     table: Table | None
+    scoresheet: Scoresheet | None = None
 
 
 class Step(Struct, frozen=True, array_like=True):

@@ -75,7 +75,7 @@ class Rules(Protocol[S]):
 class Game(Rules[S], Protocol[S]):
     """The rules, and the optional parts with their defaults. Subclass it, and override what you need."""
 
-    # These four defaults decide what is logged, so they belong to each released rules version that uses
+    # These five defaults decide what is logged, so they belong to each released rules version that uses
     # them. They can never change.
 
     def options(self, given: Mapping[str, Any], seats: int) -> dict[str, Any]:
@@ -99,6 +99,10 @@ class Game(Rules[S], Protocol[S]):
         """Each seat's place, counting from 1, once the game is over. By default `state.places`."""
         places: tuple[int, ...] | None = cast(Any, state).places
         return places
+
+    def withdrawn(self, state: S) -> Sequence[int]:
+        """The seats that have left, earliest first, for a match that starts here. By default `state.out`."""
+        return tuple(getattr(state, "out", ()))
 
     def scores(self, state: S) -> tuple[int, ...] | None:
         """Each seat's score at the end, for a tournament's tiebreaks. By default the game has none."""
@@ -133,6 +137,10 @@ class Game(Rules[S], Protocol[S]):
         kind = fields.pop("type").replace("-", " ").replace("_", " ")
         details = [f"{name.replace('_', ' ')} {value}" for name, value in fields.items() if value is not None]
         return f"{kind}: {', '.join(details)}" if details else str(kind)
+
+    def describe_cards(self, state: S, left: Sequence[str]) -> Sequence[str]:
+        """What is printed on each card that is left in a pile, for a scorer to pick. By default its id."""
+        return left
 
     def read_option_file(self, name: str, data: bytes) -> Any:
         """The JSON value of an option that a form takes as a file. Raises `Malformed` for a bad file."""

@@ -17,7 +17,7 @@ def bot_joins(match: Match, by: str, level: str, count: int | None) -> list[cmd.
     """For `count` bots, or enough to fill the match. They give no entropy: theirs would be the host's."""
     if match.terms.table or by not in (ADMIN, match.created_by, *match.players):
         raise Forbidden("Only the creator of a casual match, or a player in it, can seat bots.")
-    free = match.players.count(None)
+    free = 0 if match.terms.scoresheet else len(match.empty_seats)
     if match.ended or not free or (count or 0) > free:
         raise Conflict(NO_SEAT_LEFT if count in (None, 1) else f"There are not {count} free seats.")
     seated = zip(match.players, match.bots, strict=True)
@@ -37,7 +37,8 @@ def has_bots(match: Match) -> bool:
 
 def is_bots_only(match: Match) -> bool:
     """Whether a built-in bot has every seat."""
-    return all(bot in LEVELS for bot in match.bots)
+    seats = enumerate(zip(match.players, match.bots, strict=True))
+    return all(bot in LEVELS for seat, (player, bot) in seats if player or seat not in match.out)
 
 
 def has_player_waiting(match: Match) -> bool:

@@ -28,10 +28,12 @@ class Join(_Command, frozen=True, tag="join"):
     entrant: str | None = None
     key: Annotated[str | UnsetType, Since(2)] = UNSET
     chain: Annotated[str | UnsetType, Since(2)] = UNSET
+    seat: Annotated[int | UnsetType, Since(2)] = UNSET
+    """In a match with a start, where the seats are not alike."""
 
 
 class CallOff(_Command, frozen=True, tag="call-off"):
-    """The creator gives up on a casual match that has not started."""
+    """The creator gives up on a casual match that has not started, or on a scoresheet."""
 
 
 class AddEntropy(_Command, frozen=True, tag="add-entropy"):
@@ -44,10 +46,33 @@ class Act(_Command, frozen=True, tag="act"):
     expected_version: int
     link: Annotated[str | UnsetType, Since(2)] = UNSET
     signature: Annotated[str | UnsetType, Since(2)] = UNSET
+    seat: Annotated[int | UnsetType, Since(2)] = UNSET
+    """In a scoresheet, whose it is."""
+    dice: Annotated[tuple[int, ...] | UnsetType, Since(2)] = UNSET
+    cards: Annotated[tuple[str, ...] | UnsetType, Since(2)] = UNSET
 
 
 class Resign(_Command, frozen=True, tag="resign"):
     """From a seat with no key."""
+
+    seat: Annotated[int | UnsetType, Since(2)] = UNSET
+    """In a scoresheet, whose it is."""
+    dice: Annotated[tuple[int, ...] | UnsetType, Since(2)] = UNSET
+    cards: Annotated[tuple[str, ...] | UnsetType, Since(2)] = UNSET
+
+
+@Since(2)
+class Begin(_Command, frozen=True, tag="start"):
+    """Starts a scoresheet, which has no seats to take. It is appended with the creation."""
+
+
+@Since(2)
+class Undo(_Command, frozen=True, tag="undo"):
+    """The scorer takes back the last move that stands."""
+
+    expected_version: int | None = None
+    commitment: str | None = None
+    """The new seed's, if it reopens the match."""
 
 
 @Since(2)
@@ -118,6 +143,8 @@ class Reseed(_Command, frozen=True, tag="reseed"):
     commitment: str
 
 
+ScorerCommand = Begin | Act | Resign | Undo | CallOff
+
 Command = (
     Create
     | Join
@@ -125,6 +152,8 @@ Command = (
     | AddEntropy
     | Act
     | Resign
+    | Begin
+    | Undo
     | SeatAct
     | Leave
     | ReportCode

@@ -17,7 +17,9 @@ from turnlog.domain.match.deadlines import credit_outage, judge_deadline
 from turnlog.domain.match.formats import check_format, format_for
 from turnlog.domain.match.pending import Context, PendingCommand
 from turnlog.domain.match.rated import starts_rated
+from turnlog.domain.match.scoresheets import NOT_A_SCORESHEET, check_scoresheet, decide_scoresheet
 from turnlog.domain.match.signed_actions import check_expected, check_game_action, check_join, seat_action
+from turnlog.domain.match.starts import check_start
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn
@@ -42,6 +44,10 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
     if terms.clock and terms.clock.move_ms + terms.clock.bank_ms <= 0:
         raise Malformed("A clock needs `move_seconds`, `bank_seconds` or both.")
     options = _completed(game.id, game.rules_version, terms.seats, encode(terms.options))
+    if terms.scoresheet:
+        check_scoresheet(terms, terms.scoresheet, game, by)
+    if terms.start:
+        check_start(game, terms.start, options, terms.seats)
     rated = starts_rated(terms, game, options)
     hidden, signed = hides_things(game) or UNSET, terms.signed or UNSET
     terms = msgspec.structs.replace(terms, options=options, rated=rated, hidden=hidden, signed=signed)
@@ -56,6 +62,12 @@ def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
         match.game.refuse()
     pending = PendingCommand(match, context)
     match command:
+        case cmd.Act() | cmd.Resign() | cmd.CallOff() if match.terms.scoresheet:
+            decide_scoresheet(pending, command)
+        case cmd.Begin() | cmd.Undo():
+            decide_scoresheet(pending, command)
+        case cmd.Act() | cmd.Resign() if not command.seat is command.dice is command.cards is UNSET:
+            raise Malformed(NOT_A_SCORESHEET)
         case cmd.Act():
             _act(pending, command)
         case cmd.Join():
@@ -135,9 +147,9 @@ def _join(pending: PendingCommand, command: cmd.Join) -> None:
         raise Conflict(f"You have seat {taken} already, and a player has one seat.")
     if table and command.entrant not in table.entrants:
         raise Forbidden("The seats of this match are reserved for its tournament's entrants.")
-    if match.ended or match.start_version or None not in match.players:
+    if match.ended or match.start_version or match.terms.scoresheet or not match.empty_seats:
         raise Conflict(NO_SEAT_LEFT)
-    seat = table.entrants.index(command.entrant) if table else match.players.index(None)
+    seat = table.entrants.index(command.entrant) if table else _chosen_seat(match, command)
     if match.players[seat] or seat in match.out:
         raise Conflict(NO_SEAT_LEFT)
     check_join(match, seat, command)
@@ -147,6 +159,16 @@ def _join(pending: PendingCommand, command: cmd.Join) -> None:
     pending.entropy[seat] = command.entropy_hash
     if match.status == "open":
         pending.start_if_ready((*match.players[:seat], command.player, *match.players[seat + 1 :]), match.out)
+
+
+def _chosen_seat(match: Match, command: cmd.Join) -> int:
+    if command.seat is UNSET:
+        return match.empty_seats[0]
+    if not match.terms.start:
+        raise Malformed("Seats are taken in order. Only a match with a start lets you choose a `seat`.")
+    if command.seat not in match.empty_seats:
+        raise Conflict(f"Seat {command.seat} is not free.")
+    return command.seat
 
 
 def _resign(pending: PendingCommand, command: cmd.Resign | cmd.Leave) -> None:

@@ -79,8 +79,20 @@ def subject_name(numbering: Numbering, version: int) -> str:
     return f"what followed move {move}" if (move := numbering.count_at(version)) else "the start"
 
 
-def describe(game: AnyGame, event: Event, names: Sequence[str], numbering: Numbering) -> str:
+def describe(
+    game: AnyGame, event: Event, names: Sequence[str], numbering: Numbering, *, typed: bool = False
+) -> str:
+    """With `typed`, the dice are a scorer's, and the seed decides nothing."""
     match event:
+        case ev.MatchCreated(_, terms) if terms.scoresheet:
+            dice = "The dice and cards are the scorer's word" if typed else "The server rolls the dice"
+            return f"A scoresheet of {game.name} opens for {terms.seats} players. {dice}."
+        case ev.MatchCreated(_, terms) if terms.start:
+            return f"A match of {game.name} opens for {terms.seats} players, from a given position."
+        case ev.SeedRevealed() if typed:
+            return "The scoresheet is closed."
+        case ev.SeedCommitted(_, why) if typed:
+            return f"The scoresheet was {why}."
         case ev.MatchCreated(_, terms):
             return (
                 f"A match of {game.name} opens for {terms.seats} players, and the server commits to its seed."

@@ -16,6 +16,7 @@ from turnlog.domain.match.clocks import SeatClock, fresh_clocks
 from turnlog.domain.match.commands import Act, SeatAct, read_command
 from turnlog.domain.match.rated import keeps_rated
 from turnlog.domain.match.signing import SeatSigning, Signing
+from turnlog.domain.match.starts import start_state
 from turnlog.domain.match.state import Match, OpenDispute, Simultaneous
 
 Recall = Callable[[int], Match]
@@ -26,6 +27,7 @@ T = TypeVar("T")
 _END_OF_COMMAND = -1
 """Stands for "the end of this command" in a version field, until that is known."""
 
+_DECIDING = ("forfeit", "set-result", "void", "call-time")
 _OTHER_MOVES = (ev.ClockExpired.type, ev.SeatResigned.type)
 
 
@@ -59,6 +61,10 @@ def begin(entry: Entry) -> Match:
     terms = created.terms
     game = game_or_stand_in(terms.game, terms.rules_version)
     options, play = _initial_play(terms.game, terms.rules_version, terms.seats, encode(terms.options))
+    out: tuple[int, ...] = ()
+    if terms.start and type(game) is not MissingGame:
+        play = start_state(game, terms.start, options, terms.seats)
+        out = tuple(game.withdrawn(play))
     nobody = (None,) * terms.seats
     return Match(
         id=envelope.stream,
@@ -74,6 +80,7 @@ def begin(entry: Entry) -> Match:
         players=nobody,
         bots=nobody,
         play=play,
+        out=out,
         commitment=created.commitment,
         entropy=nobody,
         signing=Signing(seats=(SeatSigning(),) * terms.seats) if terms.signed else None,
@@ -163,9 +170,10 @@ def _end_command(match: Match) -> Match:
     moved, simultaneous = match.play_version == _END_OF_COMMAND, match.simultaneous
     if simultaneous and simultaneous.play_version == _END_OF_COMMAND:
         simultaneous = Simultaneous(match.version, simultaneous.asked_at)
+    timed = match.in_play and not match.terms.scoresheet
     return replace(
         match,
-        clocks=match.clocks.for_seats_to_act(match.terms.time_control, to_act, match.at, run=match.in_play),
+        clocks=match.clocks.for_seats_to_act(match.terms.time_control, to_act, match.at, run=timed),
         simultaneous=simultaneous,
         play_version=match.version if moved else match.play_version,
         start_version=match.version if match.start_version == _END_OF_COMMAND else match.start_version,
@@ -212,6 +220,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
                 "play_version": _END_OF_COMMAND,
                 "out": past.out,
                 "forfeited": past.forfeited,
+                "ruled_version": past.ruled_version,
                 "clocks": replace(past.clocks, since=at),
                 "places": None,
                 "wait_until": None,
@@ -256,6 +265,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
             return {
                 "disputes": tuple(dispute for dispute in match.disputes if dispute.id not in event.closes),
                 "staff_ruled": match.staff_ruled or event.authority != "admin",
+                "ruled_version": version if event.ruling in _DECIDING else match.ruled_version,
                 "rated": match.rated and keeps_rated(event),
             }
     raise ValueError(f"A {event.type} event cannot come at version {version}.")

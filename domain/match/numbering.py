@@ -42,10 +42,17 @@ class Numbering(Struct, frozen=True):
 
     def standing_after(self, version: int, voided: Iterable[tuple[int, int]]) -> int:
         """How many moves began after a version, outside the voided ranges of versions."""
+        return (self._standing(voided) >> version + 1).bit_count()
+
+    def last_standing(self, voided: Iterable[tuple[int, int]]) -> int | None:
+        """The first version of the last move outside the voided ranges."""
+        return moves.bit_length() - 1 if (moves := self._standing(voided)) else None
+
+    def _standing(self, voided: Iterable[tuple[int, int]]) -> int:
         moves = self.moves
         for first, last in voided:
             moves &= ~((2 << last) - (1 << first))
-        return (moves >> version + 1).bit_count()
+        return moves
 
     def outline(self, newest: int) -> str:
         """A letter for each version: `m` begins a move, `c` begins another command, and `.` goes on."""

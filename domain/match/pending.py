@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, UnsetType
 
 from turnlog.domain.chain import Event
 from turnlog.domain.chance import Chance, FairChance, chance_key, event_salt
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.evolve import Recall
 from turnlog.domain.match.state import Match
-from turnlog.domain.refusals import Conflict
+from turnlog.domain.match.typed_chance import ChanceNeeded, Step, with_typed_chance
+from turnlog.domain.refusals import Conflict, Malformed
 
 
 class Context(Struct, frozen=True):
@@ -40,6 +41,24 @@ class PendingCommand(Chance):
         self.entropy = list(match.entropy)
         self.signing = match.signing
         self._chance = context.chance
+        self._typed: tuple[Sequence[int], Sequence[str]] | None = None
+
+    def type_in(self, dice: Sequence[int] | UnsetType, cards: Sequence[str] | UnsetType) -> None:
+        """Take the dice and cards that a scorer's command gives."""
+        if (dice or cards) and not self.match.terms.typed_chance:
+            raise Malformed("The server rolls for this scoresheet, so it takes no `dice` or `cards`.")
+        self._typed = dice or (), cards or ()
+
+    def play_step(self, step: Step) -> None:
+        """Add the events of one of the game's decisions, made with the match's kind of chance."""
+        if not self.match.terms.typed_chance:
+            return self.add_game_events(step(self))
+        try:
+            return self.add_game_events(with_typed_chance(step, *(self._typed or ())))
+        except ChanceNeeded:
+            if self._typed:
+                raise
+            raise Conflict("That takes a roll or a draw at the table, so the scorer must enter it.") from None
 
     def below(self, bound: int) -> int:
         if self._chance is None:
@@ -90,13 +109,17 @@ class PendingCommand(Chance):
 
     def start(self, without: Iterable[int]) -> None:
         self.add(ev.MatchStarted())
-        self.add_game_events(self.match.game.setup(self.play, self))
+        game = self.match.game
+        if not self.match.terms.start:
+            self.add_game_events(game.setup(self.play, self))
+        gone = game.withdrawn(self.play) if self.match.terms.start else ()
         for seat in without:
-            self.withdraw(seat)
+            if seat not in gone:
+                self.withdraw(seat)
 
     def withdraw(self, seat: int) -> None:
         if self.match.game.places(self.play) is None:
-            self.add_game_events(self.match.game.withdraw(self.play, seat, self))
+            self.play_step(lambda chance: self.match.game.withdraw(self.play, seat, chance))
 
     def resign(self, seat: int, leaving: ev.SeatForfeited | None = None) -> None:
         """A seat leaves of its own accord. That calls off a casual match that has not started."""

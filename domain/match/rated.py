@@ -9,7 +9,9 @@ from turnlog.domain.match.terms import Terms
 
 
 def starts_rated(terms: Terms, game: AnyGame, options: dict[str, Any]) -> bool:
-    return terms.rated and not terms.private and game.is_standard(options)
+    return (
+        terms.rated and not (terms.private or terms.start or terms.scoresheet) and game.is_standard(options)
+    )
 
 
 def keeps_rated(ruling: RulingMade) -> bool:

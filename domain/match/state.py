@@ -8,6 +8,7 @@ from msgspec import Struct
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.games.missing import MissingGame
 from turnlog.domain.match.clocks import Clocks
+from turnlog.domain.match.commands import Act, Command, Resign
 from turnlog.domain.match.numbering import Numbering
 from turnlog.domain.match.signing import Signing
 from turnlog.domain.match.terms import Terms
@@ -88,6 +89,8 @@ class Match(Struct, frozen=True, kw_only=True):
     disputes: tuple[OpenDispute, ...] = ()
     disputes_raised: tuple[int, ...]
     staff_ruled: bool = False
+    ruled_version: int = 0
+    """Of the last ruling that decided something in play. No undo passes it."""
     rated: bool
 
     @property
@@ -151,6 +154,16 @@ class Match(Struct, frozen=True, kw_only=True):
 
     def seat_of(self, player: str | None) -> int | None:
         return self.players.index(player) if player is not None and player in self.players else None
+
+    @property
+    def scorer(self) -> str | None:
+        return self.created_by if self.terms.scoresheet else None
+
+    def seat_for(self, by: str, command: Command) -> int | None:
+        """The seat that a command acts for: the one that a scorer names, or else its sender's."""
+        if isinstance(command, Act | Resign) and isinstance(command.seat, int):
+            return command.seat
+        return self.seat_of(by)
 
     def is_voided(self, version: int) -> bool:
         return any(first <= version <= last for first, last in self.voided)

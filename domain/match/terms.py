@@ -1,6 +1,6 @@
 """A match's terms: the settings that its first event fixes."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -30,6 +30,36 @@ class Table(Struct, frozen=True):
     entrants: tuple[str, ...]
 
 
+class Origin(Struct, frozen=True):
+    """The event of another match after which a fork's play goes on."""
+
+    match: str
+    version: int
+    hash: str
+
+
+class Start(Struct, frozen=True, omit_defaults=True):
+    """Where play begins, in place of the setup: `events` applied to `position`, or to an empty table."""
+
+    position: Any = UNSET
+    events: tuple[tuple[str, dict[str, Any]], ...] = ()
+    """The type and data of each. A position alone cannot hold an open question, or what is left of a pile."""
+    origin: Origin | None = None
+    salt: str | None = None
+    """In a game that hides things, so that the first event's hash does not give the hands away."""
+
+
+class SeatName(Struct, frozen=True):
+    name_hash: str
+
+
+class Scoresheet(Struct, frozen=True):
+    chance: Literal["typed", "fair"]
+    """Whether the scorer types the dice and cards in, or the server draws them."""
+    names: tuple[SeatName, ...]
+    """By seat. Empty at a tournament's table, whose entrants have names."""
+
+
 class Terms(Struct, frozen=True, kw_only=True):
     game: str
     rules_version: int
@@ -51,6 +81,12 @@ class Terms(Struct, frozen=True, kw_only=True):
     """True if the game hides things. Its events are then salted."""
     signed: Annotated[bool | UnsetType, Since(2)] = UNSET
     """True if seats may join with a key, to sign their actions, and a chain, to share in the dice."""
+    start: Annotated[Start | UnsetType, Since(2)] = UNSET
+    scoresheet: Annotated[Scoresheet | UnsetType, Since(2)] = UNSET
+
+    @property
+    def typed_chance(self) -> bool:
+        return self.scoresheet is not UNSET and self.scoresheet.chance == "typed"
 
     @property
     def time_control(self) -> TimeControl:

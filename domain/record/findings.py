@@ -8,7 +8,7 @@ from typing import TypeVar
 from turnlog.domain.chain import Entry, Event
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.state import Match
-from turnlog.domain.match.terms import ADMIN, SERVER
+from turnlog.domain.match.terms import ADMIN, SERVER, Start
 from turnlog.domain.record.faults import quoted
 from turnlog.domain.record.verdict import Caveat, Draw, Rewind, Verdict
 from turnlog.domain.text import counted, duration
@@ -41,7 +41,7 @@ def report_match(verdict: Verdict, match: Match, entries: Sequence[Entry]) -> No
         f"Every event is what version {match.terms.rules_version} of the rules of {match.game.name} "
         "gives for its command, sender and time."
     )
-    if reveals:
+    if reveals and not match.terms.typed_chance:
         seeds = "The seed" if len(reveals) == 1 else f"Each of {len(reveals)} seeds"
         verdict.checked.append(
             f"{seeds} matches its commitment, with {counted(proved, 'draw')} derived again."
@@ -55,6 +55,33 @@ def report_match(verdict: Verdict, match: Match, entries: Sequence[Entry]) -> No
     later = "A later ruling can still change the result." if match.ended else "The match was not over."
     verdict.unchecked.append(Caveat("later", f"Anything after version {match.version}. {later}"))
     verdict.rewinds = _rewinds(entries, draws)
+    if match.terms.start:
+        verdict.unchecked.insert(0, _start(match.terms.start))
+    if match.terms.scoresheet:
+        _report_scoresheet(verdict, match)
+
+
+def _start(start: Start) -> Caveat:
+    if (origin := start.origin) is None:
+        return Caveat("start", "How play came to its first position, which the match's creator gave.")
+    return Caveat(
+        "start",
+        f"Whether the first position is that of {quoted(origin.match)} at version {origin.version}, as it "
+        "says. That match's own record shows it.",
+    )
+
+
+def _report_scoresheet(verdict: Verdict, match: Match) -> None:
+    """What is said of other matches' seeds and entropy does not hold here."""
+    typed = match.terms.typed_chance
+    verdict.unchecked = [
+        Caveat("dice", "What was rolled, drawn and played at the table. The dice are the scorer's word.")
+        if typed
+        else Caveat("entropy", "One person entered every move and gave no entropy: the host chose the dice."),
+        *(each for each in verdict.unchecked if not (typed and each.topic in ("seed", "entropy"))),
+    ]
+    if typed:
+        verdict.summary += " It is a scoresheet: the dice are the scorer's word."
 
 
 def report_tournament(verdict: Verdict, state: Tournament) -> None:
@@ -156,8 +183,11 @@ def _times(entries: Sequence[Entry]) -> Iterator[Caveat]:
 def _rewinds(entries: Sequence[Entry], draws: Sequence[Draw]) -> list[Rewind]:
     rulings, rewinds = dict(engine_events(entries, ev.RulingMade)), []
     for version, event in engine_events(entries, ev.MatchRewound):
-        ruling = rulings[version - 1]
+        if undo := entries[version - 1].envelope.cause:  # A ruling's rewind is never its first event.
+            by, authority = undo.by, "scorer"
+        else:
+            by, authority = rulings[version - 1].author, rulings[version - 1].authority
         voided = tuple(draw for draw in draws if event.to_version < draw.version < version)
         draws = [draw for draw in draws if not event.to_version < draw.version < version]
-        rewinds.append(Rewind(version, event.to_version, ruling.author, ruling.authority, voided))
+        rewinds.append(Rewind(version, event.to_version, by, authority, voided))
     return rewinds

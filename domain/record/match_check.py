@@ -161,6 +161,8 @@ def _recalled_versions(entries: Sequence[Entry]) -> set[object]:
     """Those that rewinds go to and that signatures cover. They are read from commands not yet checked."""
     versions: set[object] = set()
     signed = b'"signed":true' in entries[0].payload
+    if b'"scoresheet":' in entries[0].payload:  # An undo goes to the version before some command.
+        versions.update(entry.envelope.version - 1 for entry in entries if entry.envelope.cause)
     for entry in entries:
         if (cause := entry.envelope.cause) and (signed or b"to_version" in entry.payload):
             with suppress(*_UNREADABLE):

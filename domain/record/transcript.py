@@ -24,11 +24,19 @@ Boards = Literal["moves", "turns", "end"]
 _MARGIN = " " * 7
 
 
+def seat_names(record: Record, match: Match) -> list[str | None]:
+    """By seat. None where the record has no name."""
+    sheet, table = match.terms.scoresheet, match.terms.table
+    if sheet and not table:
+        return [record.texts.get(name.name_hash) for name in sheet.names]
+    return [record.names.get(each or "") for each in (table.entrants if sheet and table else match.players)]
+
+
 def match_transcript(record: Record, through: int, boards: Boards, at: int | None = None) -> Iterator[str]:
     """The match up to a version, by numbered moves. With `at`, only that version's command and position."""
     entries = record.entries[:through]
     last = replay(entries)
-    names = [printable(record.names.get(p or "", seat_name(seat))) for seat, p in enumerate(last.players)]
+    names = [printable(name or seat_name(seat)) for seat, name in enumerate(seat_names(record, last))]
     yield printable(f"{last.game.name}, match {last.id}, {_date(last.created_at)}")
     yield ""
     start, drawn = _command_start(entries, at) if at else 1, None
@@ -37,7 +45,9 @@ def match_transcript(record: Record, through: int, boards: Boards, at: int | Non
             continue
         mark = "[voided] " if last.is_voided(match.version) and is_play(entry.envelope.type) else ""
         move = match.numbering.move_of(match.version) if entry.envelope.cause else None
-        told = describe(match.game, read_event(match.game, entry), names, match.numbering)
+        told = describe(
+            match.game, read_event(match.game, entry), names, match.numbering, typed=last.terms.typed_chance
+        )
         yield _event_line(move, mark + told)
         yield from _reasons(record, entry)
         if match.version == (at or through) or (not at and _shows_board(match, drawn, boards)):

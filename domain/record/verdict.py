@@ -11,6 +11,8 @@ Outcome = Literal["sound", "unsound", "uncheckable"]
 Topic = Literal[
     "key",
     "seed",
+    "dice",
+    "start",
     "entropy",
     "senders",
     "rulings",

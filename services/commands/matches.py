@@ -18,16 +18,19 @@ from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import evolve, replay
 from turnlog.domain.match.pending import Context
 from turnlog.domain.match.state import Match
-from turnlog.domain.match.terms import ADMIN, SERVER, Terms
-from turnlog.domain.refusals import Refusal, Temporary, Unavailable
+from turnlog.domain.match.terms import ADMIN, SERVER, Scoresheet, SeatName, Terms
+from turnlog.domain.match.typed_chance import ChanceNeeded
+from turnlog.domain.refusals import Conflict, Forbidden, Refusal, Temporary, Unavailable
+from turnlog.domain.user_text import clean_name
 from turnlog.infra import metrics
-from turnlog.infra.postgres.appends import Append, Label, Seed, Text
+from turnlog.infra.postgres.appends import Append, Label, Seed, Text, salted_text
 from turnlog.infra.postgres.database import RESTORED
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.refusals import Refusals, Refused
 from turnlog.infra.postgres.writer import Writer
 from turnlog.infra.scheduling import in_thread
+from turnlog.services.commands.starts import starting_point
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.matches import CACHED_MATCHES, MatchRepository
@@ -69,22 +72,39 @@ class MatchCommands:
     def forget_seeds(self) -> None:
         self._seeds.clear()
 
-    async def create(self, by: str, new: NewMatch, key: IdempotencyKey | None = None) -> Match:
+    async def create(
+        self, by: str, new: NewMatch, key: IdempotencyKey | None = None, played: Match | None = None
+    ) -> Match:
+        """`played` is the match that `from` names, as far as the caller may see it."""
         async with self.quotas.locked(by):
             try:
                 await self.quotas.check(MATCHES, by)
-                change = await self.creation(new.terms(), by)
+                change = await self._requested(by, new, played)
             except Refusal as refusal:
                 return (await self.writer.refuse(refusal, key)).state
             if not new.listed:
                 change.append.labels.append(Label(UNLISTED, change.state.id, True))
             return (await self.writer.create(change, key)).state
 
+    async def _requested(self, by: str, new: NewMatch, played: Match | None) -> Change[Match]:
+        match_id, sheet = new_id("m"), new.scoresheet
+        seats = new.seats or (len(sheet.names) if sheet else None)
+        game, seats, options, start = await starting_point(self._matches, new, seats, played)
+        terms = replace(new.terms(game, seats, options), start=start)
+        names = [salted_text(match_id, by, clean_name(name)) for name in sheet.names] if sheet else []
+        if sheet:
+            terms = replace(
+                terms, scoresheet=Scoresheet(sheet.chance, tuple(SeatName(each.id) for each in names))
+            )
+        change = await self.creation(terms, by, match_id)
+        change.append.texts += names
+        return change
+
     async def creation(
         self, terms: Terms, by: str, match_id: str | None = None, joins: Sequence[cmd.Join] = ()
     ) -> Change[Match]:
         """A new match, not yet appended. A tournament includes it in its own append."""
-        if len(encode(terms.options)) > _SMALL_OPTIONS_BYTES:
+        if terms.start or len(encode(terms.options)) > _SMALL_OPTIONS_BYTES:
             return await in_thread(self._creation, terms, by, match_id, joins)
         return self._creation(terms, by, match_id, joins)
 
@@ -94,8 +114,8 @@ class MatchCommands:
         seed = new_seed()
         entries = create(match_id or new_id("m"), terms, seed.commitment, by, self._heartbeat.now())
         match, past = replay(entries), dict[int, Match]().__getitem__
-        for join in joins:
-            for entry in decide(match, join, Context(by, match.at, seed.seed, past)):
+        for command in [cmd.Begin()] if terms.scoresheet else joins:
+            for entry in decide(match, command, Context(by, match.at, seed.seed, past)):
                 entries.append(entry)
                 match = evolve(match, entry, past)
         append = match_append(None, entries, match)
@@ -112,12 +132,21 @@ class MatchCommands:
             committed = await self.execute(match_id, by, batch, key, at_least=request.expected_version or 0)
         except Refusal as refusal:
             metrics.COMMANDS.labels(refusal.slug).inc()
-            if not isinstance(refusal, Temporary):
+            if not isinstance(refusal, Temporary | ChanceNeeded):
                 await self._note_for_arbiter(match_id, by, request, refusal)
             raise
         _ACCEPTED.inc()
         metrics.COMMAND_SECONDS.observe(time.perf_counter() - began)
         return committed
+
+    async def erase_names(self, match_id: str, by: str) -> None:
+        match = await self._matches.head(match_id)
+        if by not in (ADMIN, match.scorer):
+            raise Forbidden("Only whoever keeps a scoresheet, or the admin, can erase its names.")
+        if not (sheet := match.terms.scoresheet) or not sheet.names:
+            raise Conflict("This match has no names of its own. They are its players', or its entrants'.")
+        for name in sheet.names:
+            await self._log.erase_text(name.name_hash)
 
     async def report_code(self, player_id: str) -> None:
         """Tell each table of format 2 that the player sits at, before the admin gets a code for them."""
@@ -179,7 +208,7 @@ class MatchCommands:
             command = command_for(after, by, given) if isinstance(given, SentAction) else given
             if version := version_recalled(match, command):
                 past[version] = await self._matches.at(match.id, version)
-            if isinstance(command, cmd.Rule) and command.to_version is not None and match.revealed:
+            if version and match.revealed and isinstance(command, cmd.Rule | cmd.Undo):
                 seeds.append(new_seed())
                 command = replace(command, commitment=seeds[-1].commitment)
             elif isinstance(command, cmd.Reseed):
@@ -232,7 +261,7 @@ class MatchCommands:
         """Keep a seat's refused command for the dossier."""
         with suppress(Unavailable):  # The caller needs the reason more than the arbiter does.
             match = self._matches.cached(match_id) or await self._matches.head(match_id)
-            if by in match.players:
+            if by in (*match.players, match.scorer):
                 # Without its link, which the seat may yet need, or its signature.
                 sent = encode(
                     {"action": request.action, "expected_version": request.expected_version}

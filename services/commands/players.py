@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from turnlog.domain.games.registry import UnknownGame
 from turnlog.domain.match.actions import leaving
+from turnlog.domain.match.commands import CallOff
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict, NotFound, Unauthenticated, Unavailable
 from turnlog.domain.user_text import clean_name
@@ -115,7 +116,7 @@ class PlayerCommands:
         """Nobody is left waiting for them. Leaving a casual match that has not started calls it off."""
 
         async def prepare(match: Match) -> MatchBatch:
-            return MatchBatch([leaving(match, player_id)])
+            return MatchBatch([CallOff() if match.scorer else leaving(match, player_id)])
 
         after = 0
         while seats := await self._log.labelled(seat_label(player_id), after):

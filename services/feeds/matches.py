@@ -65,7 +65,7 @@ class MatchFeeds:
         match, table = visible.match, visible.match.terms.table
         if not (viewer and table and match.terms.spectator_delay_ms) or visible.delay:
             return None
-        if viewer.id in match.players:
+        if viewer.id in (*match.players, match.scorer):
             return None
         return RequiredRole(table.tournament_id, lambda head: sees_live(match, role_in(head, viewer.id)))
 

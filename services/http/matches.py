@@ -2,13 +2,15 @@
 
 from typing import Annotated, Literal
 
-from litestar import Router, get, post
+from litestar import Router, delete, get, post
 from litestar.params import Parameter
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from turnlog.domain.chance import entropy_hash
 from turnlog.domain.games.registry import games
 from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.typed_chance import ChanceNeeded
 from turnlog.services.commands.matches import MatchBatch
 from turnlog.services.http.lobby import list_matches
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
@@ -16,7 +18,7 @@ from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.matches import Accepted, EventPage, MatchView
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.players import Player
-from turnlog.services.schemas.fields import Entropy, Json
+from turnlog.services.schemas.fields import Entropy, Json, Version
 from turnlog.services.schemas.matches import ActionRequest, NewMatch, SeatRequest
 from turnlog.services.wiring import Services
 
@@ -52,6 +54,10 @@ class FreshEntropy(Struct, frozen=True, forbid_unknown_fields=True):
     entropy: Entropy
 
 
+class Undoing(Struct, frozen=True, forbid_unknown_fields=True):
+    expected_version: Annotated[Version, Meta(description="So that no other move is undone.")] | None = None
+
+
 class Bots(Struct, frozen=True, forbid_unknown_fields=True):
     level: Literal["random", "greedy", "strong"] = "greedy"
     count: Annotated[int, Meta(ge=1, le=100)] | None = None
@@ -65,9 +71,13 @@ async def list_games() -> GameList:
 
 @post("/matches")
 async def create_match(request: HttpRequest, data: NewMatch) -> MatchView:
-    """Open a match. The caller is not seated. A private match, or a changed game, is never rated."""
+    """Open a match. The caller is not seated, but enters every seat's moves if it is a `scoresheet`.
+
+    It is never rated if it is private, is a scoresheet, has a start, or changes the game.
+    """
     caller = await request.refuse_banned(await request.caller())
-    match = await request.commands.matches.create(caller.id, data, await request.key(caller))
+    played = await request.queries.matches.forked(data.fork, caller)
+    match = await request.commands.matches.create(caller.id, data, await request.key(caller), played)
     return await request.queries.matches.view(match, caller)
 
 
@@ -118,10 +128,23 @@ async def _execute(request: HttpRequest, match_id: str, caller: Player, command:
 
 @post("/matches/{match_id:str}/call-off", status_code=200)
 async def call_off(request: HttpRequest, match_id: str) -> MatchView:
-    """Void a match of your making that has not started, or in which built-in bots have every seat."""
+    """Void a match of your making that has not started, is a scoresheet, or seats only built-in bots."""
     caller = await request.caller()
     match = await request.commands.arbitration.call_off(match_id, caller.id, await request.key(caller))
     return await request.queries.matches.view(match, caller)
+
+
+@post("/matches/{match_id:str}/undo", status_code=200)
+async def undo(request: HttpRequest, match_id: str, data: Undoing | None = None) -> MatchView:
+    """Take back the last move of your scoresheet that still stands, also after the end."""
+    command = cmd.Undo(data.expected_version if data else None)
+    return await _execute(request, match_id, await request.player(), command)
+
+
+@delete("/matches/{match_id:str}/names")
+async def erase_names(request: HttpRequest, match_id: str) -> None:
+    """Erase the names on a scoresheet, as its scorer or the admin. Its record still verifies."""
+    await request.commands.matches.erase_names(match_id, (await request.caller()).id)
 
 
 @post("/matches/{match_id:str}/entropy", status_code=200)
@@ -136,7 +159,11 @@ async def play_action(
     services: Services, match_id: str, player: Player, action: ActionRequest, key: IdempotencyKey | None
 ) -> Accepted:
     """Play an action and build its answer, for HTTP and WebSocket alike."""
-    match, entries = await services.commands.matches.act(match_id, player.id, action, key)
+    try:
+        match, entries = await services.commands.matches.act(match_id, player.id, action, key)
+    except ChanceNeeded as needed:
+        needed.members = asdict(await services.queries.matches.need(match_id, needed.need))
+        raise
     return await services.queries.matches.accepted(match, entries, player)
 
 
@@ -174,6 +201,8 @@ ROUTES = Router(
         join_match,
         seat_bots,
         call_off,
+        undo,
+        erase_names,
         add_entropy,
         send_command,
         list_events,

@@ -13,6 +13,7 @@ from msgspec import Struct
 from turnlog.domain import refusals
 from turnlog.domain.chain import encode
 from turnlog.domain.refusals import Refusal
+from turnlog.services.queries.views.previews import CardView
 
 MEDIA_TYPE = "application/problem+json"
 STATUS = {
@@ -24,6 +25,7 @@ STATUS = {
     "conflict": 409,
     "stale-version": 409,
     "not-your-turn": 409,
+    "chance-needed": 409,
     "too-large": 413,
     "illegal-action": 422,
     "key-reused": 422,
@@ -50,9 +52,21 @@ class Problem(Struct, frozen=True):
     detail: str
 
 
+class ChanceProblem(Problem, frozen=True):
+    """`chance-needed`, with the fields of `NeedView`."""
+
+    needs: str
+    count: int
+    seat: int | None
+    so_far: list[str]
+    cards: list[CardView]
+
+
 def problem(refusal: Refusal) -> Problem:
-    status = STATUS[refusal.slug]
-    return Problem(f"/problems/{refusal.slug}", HTTPStatus(status).phrase, status, refusal.detail)
+    status, kind = STATUS[refusal.slug], ChanceProblem if refusal.members else Problem
+    return kind(
+        f"/problems/{refusal.slug}", HTTPStatus(status).phrase, status, refusal.detail, **refusal.members
+    )
 
 
 def headers_for(refusal: Refusal) -> dict[str, str]:

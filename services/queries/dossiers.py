@@ -7,6 +7,7 @@ from turnlog.domain.chain import Entry
 from turnlog.domain.chance import block, chance_key, commitment_to
 from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match import events as ev
+from turnlog.domain.match.commands import read_command
 from turnlog.domain.match.describe import rule_behind, subject_name
 from turnlog.domain.match.evolve import read_event
 from turnlog.domain.match.numbering import Numbering
@@ -131,6 +132,8 @@ class DossierQueries:
         if player.id in head.players or role.reserved_seat(head) is not None:
             return head, False
         if not (player.is_admin or role.staff):
+            if player.id == head.scorer:
+                return head, False
             raise Forbidden("A dossier is for the match's players, its tournament's staff and the admin.")
         return head, True
 
@@ -173,7 +176,9 @@ class DossierQueries:
             await self._renderer.names(head),
         )
         by = events[0].by or ""
-        seat, thought = head.seat_of(by), (after.at - before.at) / 1000 if before else 0
+        cause = command[0].envelope.cause
+        seat = head.seat_for(by, read_command(cause.command)) if cause else None
+        thought = (after.at - before.at) / 1000 if before else 0
         standing = not head.is_voided(first - 1) and not head.is_voided(first)
         rewindable = before and before.start_version and not before.ended and standing
         rewindable = rewindable and not rewind_obstacle(head, first - 1)

@@ -18,7 +18,7 @@ from turnlog.projections.generation import Span
 from turnlog.projections.lobby import Summary
 from turnlog.projections.reader import Reader
 from turnlog.services.queries.cursors import checked, newest_first
-from turnlog.services.queries.views.matches import Result, present_names
+from turnlog.services.queries.views.matches import Result, present_names, seats_shown
 from turnlog.services.queries.visibility import lobby_step
 from turnlog.services.runtime.outbox import PUBLISH, UNFINISHED, UNLISTED
 from turnlog.services.runtime.seat_names import SeatNames
@@ -41,6 +41,10 @@ class ClockTerms(Struct, frozen=True):
     max_timeouts: int
 
 
+class ScoresheetTerms(Struct, frozen=True):
+    chance: str
+
+
 class MatchSummary(Struct, frozen=True, kw_only=True):
     id: str
     game: str
@@ -55,6 +59,7 @@ class MatchSummary(Struct, frozen=True, kw_only=True):
     rated: bool
     spectator_delay_seconds: float
     table: Table | None
+    scoresheet: ScoresheetTerms | None
     created_at: datetime
     ended_at: datetime | None
 
@@ -66,14 +71,14 @@ class MatchList(Struct, frozen=True):
 
 def _view(summary: Summary, now: int, names: Sequence[str | None]) -> MatchSummary:
     terms, step, clock = summary.terms, lobby_step(summary, now), summary.terms.clock
-    shown = terms.seats - (0 if terms.table else step.players.count(None))
+    shown = terms.seats if terms.table or step.started else seats_shown(step.players)
     return MatchSummary(
         id=summary.id,
         game=terms.game,
         status=step.status,
         seats=terms.seats,
         players=step.players[:shown],
-        names=present_names(step.players, names)[:shown],
+        names=names if terms.scoresheet else present_names(step.players, names)[:shown],
         entrant_names=names if terms.table else None,
         bots=step.bots[:shown],
         result=Result(step.places) if step.places else None,
@@ -85,6 +90,7 @@ def _view(summary: Summary, now: int, names: Sequence[str | None]) -> MatchSumma
         rated=step.rated,
         spectator_delay_seconds=terms.spectator_delay_ms / 1000,
         table=terms.table,
+        scoresheet=ScoresheetTerms(terms.scoresheet.chance) if terms.scoresheet else None,
         created_at=moment(summary.created_at),
         ended_at=moment(step.ended_at) if step.ended_at else None,
     )
@@ -144,6 +150,11 @@ class LobbyQueries:
         names = await self._names.of_matches(
             [(lobby_step(each, now).players, each.terms.table) for each in page]
         )
+        sheets = {
+            at: sheet for at, each in enumerate(page) if (sheet := each.terms.scoresheet) and sheet.names
+        }
+        for at, written in zip(sheets, await self._names.on_scoresheets([*sheets.values()]), strict=True):
+            names[at] = written
         following = page[-1].order_at(lobby_step(page[-1], now)) if len(listed) > limit else None
         return MatchList(
             [_view(each, now, called) for each, called in zip(page, names, strict=True)], following

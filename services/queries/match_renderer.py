@@ -23,6 +23,8 @@ class MatchRenderer:
         self._log, self._names, self._codes = log, names, codes
 
     async def names(self, match: Match) -> list[str | None]:
+        if (sheet := match.terms.scoresheet) and sheet.names:
+            return (await self._names.on_scoresheets([sheet]))[0]
         return await self._names.of_match(match.players, match.terms.table)
 
     async def match(

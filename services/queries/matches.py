@@ -9,12 +9,13 @@ from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match.authority import TournamentRole
 from turnlog.domain.match.delay import Delay
 from turnlog.domain.match.state import Match
+from turnlog.domain.match.typed_chance import Need
 from turnlog.domain.refusals import NotFound
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.scheduling import paced
 from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.views.matches import Accepted, EventPage, EventView, MatchView
-from turnlog.services.queries.views.previews import Previews, previews
+from turnlog.services.queries.views.previews import NeedView, Previews, need_view, previews
 from turnlog.services.queries.visibility import Viewpoint, Visibility, require_open, viewpoint_of
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.matches import MatchRepository
@@ -22,6 +23,7 @@ from turnlog.services.runtime.outbox import seat_label
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.fields import Json
+from turnlog.services.schemas.matches import Fork
 
 RECENT_EVENTS = 80
 REPLAY_LEAD_IN = 60
@@ -111,6 +113,15 @@ class MatchQueries:
         if not viewpoint.open:
             require_open(match, "preview")
         return previews(match, viewpoint.acting_seat(match), await self._renderer.names(match))
+
+    async def need(self, match_id: str, need: Need) -> NeedView:
+        """For a scorer whose command has just been refused for the lack of it."""
+        match = self._matches.cached(match_id) or await self._matches.head(match_id)
+        return need_view(match, need, await self._renderer.names(match))
+
+    async def forked(self, fork: Fork | None, viewer: Player) -> Match | None:
+        """The match that a new one is to go on from."""
+        return (await self._visibility.match(fork.match, viewer, fork.invite)).match if fork else None
 
     async def events(
         self,

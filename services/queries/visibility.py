@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from turnlog.domain.chain import Cause, Event, encode
 from turnlog.domain.match.authority import TournamentRole
 from turnlog.domain.match.commands import Act, read_command
 from turnlog.domain.match.delay import LIVE, Delay
-from turnlog.domain.match.events import ENGINE_EVENTS
+from turnlog.domain.match.events import ENGINE_EVENTS, MatchCreated
+from turnlog.domain.match.starts import concealed
 from turnlog.domain.match.state import Match
 from turnlog.domain.refusals import Conflict, NotFound
 from turnlog.domain.talk import Speaker, room_stream
@@ -46,8 +48,10 @@ class Viewpoint(NamedTuple):
         return to_act[0] if to_act and not match.terms.hidden else None
 
     def event(self, match: Match, event: Event) -> Event:
-        if not self.conceals(match) or event.type in ENGINE_EVENTS:
+        if not self.conceals(match):
             return event
+        if event.type in ENGINE_EVENTS:
+            return replace(event, terms=concealed(event.terms)) if isinstance(event, MatchCreated) else event
         return match.game.event_seen_by(event, match.seat_of(self.player))
 
     def cause(self, match: Match, cause: Cause) -> Cause:
@@ -137,7 +141,7 @@ class Visibility:
         return viewer.id if match.terms.table is None or reserved is not None else None
 
     async def _is_insider(self, match: Match, viewer: Player) -> bool:
-        if viewer.is_admin or viewer.id in match.players:
+        if viewer.is_admin or viewer.id in (*match.players, match.scorer):
             return True
         return sees_live(match, await self._tournaments.role_at(match, viewer.id))
 

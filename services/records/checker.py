@@ -9,6 +9,7 @@ from turnlog.domain.chain import encode
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
 from turnlog.domain.record.reading import Record
+from turnlog.domain.record.transcript import seat_names
 from turnlog.domain.record.verdict import Verdict
 from turnlog.domain.record.verify import Evidence, cannot_check, verify
 from turnlog.domain.refusals import Unavailable
@@ -79,7 +80,7 @@ def _report(data: bytes, pinned: Sequence[str], own_keys: Sequence[str]) -> byte
 
 def _add_replay(report: Report, record: Record, states: Sequence[Match]) -> None:
     last, everything = states[-1], Viewpoint(open=True)
-    names = [record.names.get(player or "") for player in last.players]
+    names = seat_names(record, last)
     events = event_views(last, record.entries[: last.version], names, record.texts, everything)
     room = MAX_REPLAY_BYTES
     for state in states:

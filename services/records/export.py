@@ -34,9 +34,9 @@ class RecordExporter:
     async def match_record(self, match_id: str, viewer: Player | None, invite: str | None) -> bytes:
         match = (await self._visibility.match(match_id, viewer, invite)).match
         require_open(match, "record")
-        seats = zip(
-            match.players, await self._seat_names.of_match(match.players, match.terms.table), strict=True
-        )
+        table = match.terms.table
+        ids = table.entrants if table and match.terms.scoresheet else match.players
+        seats = zip(ids, await self._seat_names.of_match(match.players, table), strict=True)
         return await self._record(
             match.id, match.version, {each: name for each, name in seats if each and name}
         )

@@ -8,16 +8,19 @@ from cachetools import LRUCache
 from turnlog.domain.chain import Entry, encode
 from turnlog.domain.match.events import ENGINE_EVENTS, MatchRewound
 from turnlog.domain.match.evolve import begin, evolve, rewind_targets
+from turnlog.domain.match.starts import fork_start
 from turnlog.domain.match.state import Match
+from turnlog.domain.match.terms import Start
 from turnlog.domain.refusals import Forbidden, NotFound
 from turnlog.infra.postgres.log import Log
-from turnlog.infra.scheduling import paced
+from turnlog.infra.scheduling import in_thread, paced
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.outbox import rematch_label
 from turnlog.services.runtime.repository import Repository
 
 CACHED_MATCHES = 20_000
 MAX_REMATCH_OFFERS = 10
+_LONG_START_BYTES = 64 * 1024
 _CACHED_RARE_EVENTS = 200
 """In matches."""
 
@@ -52,11 +55,18 @@ class MatchRepository(Repository[Match]):
     async def after(self, match: Match | None, entry: Entry) -> Match:
         """The match after its next event. A rewind finds its past from a checkpoint."""
         if match is None:
-            return begin(entry)
+            return await in_thread(begin, entry) if len(entry.payload) > _LONG_START_BYTES else begin(entry)
         past = {}
         if entry.envelope.type == MatchRewound.type:
             past = {version: await self._replay(match.id, version) for version in rewind_targets([entry])}
         return evolve(match, entry, past.__getitem__)
+
+    async def fork(self, played: Match, version: int) -> Start:
+        """The start that goes on from a version of a match."""
+        if not 1 <= version <= played.version:
+            raise NotFound(f"There is no version {version}: that match has 1 to {played.version}.")
+        entries = await self._log.read(played.id, 0, version) if played.ended else []
+        return await in_thread(fork_start, played, await self.at(played.id, version), entries)
 
     async def rare_events(self, head: Match) -> list[Entry]:
         """All but the game's own events: disputes, rulings, timeouts and so on. Each is read only once."""
@@ -67,12 +77,13 @@ class MatchRepository(Repository[Match]):
         return [entry for entry in entries if entry.envelope.version <= head.version]
 
     def _weight(self, match: Match) -> int:
-        """Matches share a standard board, but one with its own board counts for that board's size."""
+        """Matches share a standard board, but one with its own board or start counts for their size."""
         if match.terms.rated:
             return 1
         if (weight := self._weights.get(match.id)) is None:
             options = match.terms.options
-            weight = 1 if match.game.is_standard(options) else 1 + len(encode(options)) // 1000
+            shared = not match.terms.start and match.game.is_standard(options)
+            weight = 1 if shared else 1 + len(encode(match.terms)) // 1000
             self._weights[match.id] = weight
         return weight
 

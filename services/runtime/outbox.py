@@ -49,8 +49,13 @@ DELETED = "deleted"
 
 
 def seat_label(player_id: str) -> str:
-    """On the unfinished matches that a player sits in."""
+    """On the unfinished matches that a player sits in, or keeps the scoresheet of."""
     return f"seat:{player_id}"
+
+
+def scorer_label(player_id: str) -> str:
+    """On every scoresheet that a player has kept."""
+    return f"scorer:{player_id}"
 
 
 def rematch_label(rematch_id: str) -> str:
@@ -100,6 +105,8 @@ def tournament_append(
 def match_append(before: Match | None, entries: Sequence[Entry], after: Match) -> Append:
     write = Write(after.id, entries, before.version, before.hash) if before else Write(after.id, entries)
     append = Append([write])
+    if before is None and after.scorer:
+        append.labels.append(Label(scorer_label(after.scorer), after.id, True))
     was, deadline = before.deadline if before else None, after.deadline
     # A deadline that moves later needs no write: its job falls due early, and is put off then.
     if (was is not None) if deadline is None else (was is None or deadline < was):
@@ -122,7 +129,9 @@ def _labels(match: Match) -> set[str]:
     if not match.ended:
         seated = zip(match.players, match.bots, strict=True)
         labels = {UNFINISHED, *(seat_label(player) for player, bot in seated if player and bot not in LEVELS)}
-        if not match.terms.table:
+        if match.scorer:
+            labels.add(seat_label(match.scorer))
+        if match.scorer or not match.terms.table:
             counts = {MATCHES: True, BOT_MATCHES: has_bots(match), BOTS_ONLY_MATCHES: is_bots_only(match)}
             labels |= {quota.label(match.created_by) for quota, holds in counts.items() if holds}
     if match.disputes:

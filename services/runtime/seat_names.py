@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from cachetools import TTLCache
 
-from turnlog.domain.match.terms import Table
+from turnlog.domain.match.describe import seat_name
+from turnlog.domain.match.terms import Scoresheet, Table
 from turnlog.domain.tournament.describe import entrant_name
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.log import Log
@@ -27,6 +28,17 @@ class SeatNames:
     async def of_match(self, players: Sequence[str | None], table: Table | None) -> list[str | None]:
         """By seat. A reserved seat has its name before it is taken."""
         return (await self.of_matches([(players, table)]))[0]
+
+    async def on_scoresheets(self, sheets: Sequence[Scoresheet]) -> list[list[str | None]]:
+        """Never cached, so that an erased name is gone at once."""
+        hashes = [name.name_hash for sheet in sheets for name in sheet.names]
+        texts = (
+            {digest: text.body for digest, text in (await self._log.texts(hashes)).items()} if hashes else {}
+        )
+        return [
+            [texts.get(name.name_hash, seat_name(seat)) for seat, name in enumerate(sheet.names)]
+            for sheet in sheets
+        ]
 
     async def of_matches(self, seatings: Sequence[Seating]) -> list[list[str | None]]:
         found = await self._players.find({each for players, _ in seatings for each in players})

@@ -1,12 +1,12 @@
 """What callers send to create a match, to play in it and to rule on it."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from turnlog.domain.chance import entropy_hash
-from turnlog.domain.games.registry import find_game
+from turnlog.domain.games.game import AnyGame
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.actions import SentAction
 from turnlog.domain.match.terms import Terms, TimeControl
@@ -16,6 +16,8 @@ from turnlog.services.schemas.fields import Entropy, Json, Reason, Seconds, Vers
 
 Hex = Annotated[str, Meta(max_length=256)]
 Small = Annotated[int, Meta(ge=0, le=100)]
+Face = Annotated[int, Meta(ge=1, le=6)]
+Card = Annotated[str, Meta(max_length=200)]
 _RULING_FIELDS: dict[str, tuple[str, ...]] = {
     "to_version": ("rewind",),
     "as_of": ("pause",),
@@ -40,10 +42,32 @@ class Clock(Struct, frozen=True, forbid_unknown_fields=True):
         )
 
 
-class NewMatch(Struct, frozen=True, forbid_unknown_fields=True):
-    game: Annotated[str, Meta(max_length=100, examples=["bump-it-up", "shape-up"])]
-    seats: Annotated[int, Meta(ge=1, le=100, examples=[3])]
+class Fork(Struct, frozen=True, forbid_unknown_fields=True):
+    match: Annotated[str, Meta(max_length=100, description="One that has ended.")]
+    version: Annotated[Version, Meta(description="The last of a move, or the match's `start_version`.")]
+    invite: Annotated[str, Meta(max_length=100)] | None = None
+
+
+class NewScoresheet(Struct, frozen=True, forbid_unknown_fields=True):
+    names: Annotated[list[Annotated[str, Meta(max_length=400)]], Meta(min_length=1, max_length=100)]
+    chance: Annotated[
+        Literal["typed", "fair"],
+        Meta(description="You type the dice and cards in, or the server draws them."),
+    ]
+
+
+class GameAndStart(Struct, frozen=True, forbid_unknown_fields=True):
+    """What is played, and from where. `from` implies the game, its options and its seats."""
+
+    game: Annotated[str, Meta(max_length=100, examples=["bump-it-up", "shape-up"])] | None = None
+    seats: Annotated[int, Meta(ge=1, le=100, examples=[3])] | None = None
     options: dict[str, Any] | None = None
+    position: Annotated[Any, Meta(description="To start from, as `turnlog referee` takes it.")] = None
+    fork: Fork | None = field(default=None, name="from")
+
+
+class NewMatch(GameAndStart, frozen=True):
+    scoresheet: NewScoresheet | None = None
     rated: bool = True
     private: bool = False
     listed: Annotated[
@@ -58,12 +82,13 @@ class NewMatch(Struct, frozen=True, forbid_unknown_fields=True):
         bool, Meta(description="Seats may join with a `key` and a `chain`, and sign their actions.")
     ] = False
 
-    def terms(self) -> Terms:
+    def terms(self, game: AnyGame, seats: int, options: dict[str, Any]) -> Terms:
+        """Without the start and the scoresheet."""
         return Terms(
-            game=self.game,
-            rules_version=find_game(self.game).rules_version,
-            seats=self.seats,
-            options=self.options or {},
+            game=game.id,
+            rules_version=game.rules_version,
+            seats=seats,
+            options=options,
             rated=self.rated,
             private=self.private,
             spectator_delay_ms=milliseconds(self.spectator_delay_seconds),
@@ -80,9 +105,18 @@ class ActionRequest(Struct, frozen=True, forbid_unknown_fields=True):
     expected_version: Version | None = None
     link: Annotated[Hex, Meta(description="In a signed match, the next of the seat's chain.")] | None = None
     signature: Annotated[Hex, Meta(description="In a signed match, by the seat's key.")] | None = None
+    seat: (
+        Annotated[Small, Meta(description="In a scoresheet. By default the first that must act.")] | None
+    ) = None
+    dice: Annotated[list[Face], Meta(max_length=1000, description="Typed: the faces, in order.")] | None = (
+        None
+    )
+    cards: Annotated[list[Card], Meta(max_length=1000, description="Typed: the ids, in order.")] | None = None
 
     def sent(self) -> SentAction:
-        return SentAction(self.action, self.expected_version, _or_unset(self.link), _or_unset(self.signature))
+        signed = _or_unset(self.link), _or_unset(self.signature)
+        typed = tuple(self.dice or ()), tuple(self.cards or ())
+        return SentAction(self.action, self.expected_version, *signed, self.seat, *typed)
 
 
 class SeatRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -91,10 +125,12 @@ class SeatRequest(Struct, frozen=True, forbid_unknown_fields=True):
     chain: (
         Annotated[Hex, Meta(description="In a signed match, the SHA-256 of the seat's first link.")] | None
     ) = None
+    seat: Annotated[Small, Meta(description="In a match with a start, the seat to take.")] | None = None
 
     def command(self, player: str, bot: str | None, entrant: str | None) -> cmd.Join:
         entropy = entropy_hash(self.entropy) if self.entropy else None
-        return cmd.Join(player, entropy, bot, entrant, _or_unset(self.key), _or_unset(self.chain))
+        seat = UNSET if self.seat is None else self.seat
+        return cmd.Join(player, entropy, bot, entrant, _or_unset(self.key), _or_unset(self.chain), seat)
 
 
 def _or_unset(text: str | None) -> str | UnsetType:
@@ -120,10 +156,10 @@ class Ruling(Struct, frozen=True, forbid_unknown_fields=True):
 
     def command(self, authority: cmd.Authority, approved: bool) -> cmd.Rule:
         """Its `reason_hash` is still empty, and it names no dispute yet."""
-        for field, types in _RULING_FIELDS.items():
-            if getattr(self, field) is not None and self.type not in types:
+        for name, types in _RULING_FIELDS.items():
+            if getattr(self, name) is not None and self.type not in types:
                 raise Malformed(
-                    f"`{field}` belongs to the ruling `{'` or `'.join(types)}`, not `{self.type}`."
+                    f"`{name}` belongs to the ruling `{'` or `'.join(types)}`, not `{self.type}`."
                 )
         return cmd.Rule(
             ruling=self.type,

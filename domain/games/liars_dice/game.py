@@ -78,6 +78,9 @@ class LiarsDice(Game[State]):
     def progress(self, state: State) -> tuple[int, ...]:
         return state.counts
 
+    def withdrawn(self, state: State) -> Sequence[int]:
+        return state.gone
+
     def knocked_out(self, state: State) -> Sequence[int]:
         return state.gone
 

@@ -1,5 +1,6 @@
 """Version 1 of Shape Up, as a `Game`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from turnlog.domain.chain import Event
@@ -52,6 +53,14 @@ class ShapeUp(Game[State]):
 
     def read_option_file(self, name: str, data: bytes) -> Any:
         return board_json(read_board(data))
+
+    def withdrawn(self, state: State) -> tuple[int, ...]:
+        return state.left
+
+    def describe_cards(self, state: State, left: Sequence[str]) -> list[str]:
+        piles = ({card.id: card.text for card in pile} for pile in state.track.board.piles.values())
+        texts = next(pile for pile in piles if pile.keys() >= set(left))
+        return [texts[card] for card in left]
 
     def call_time(self, state: State) -> list[Event]:
         return [TimeCalled(max(1, state.round))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Annotated, cast
+from typing import Annotated, Literal, cast
 
 from msgspec import Meta, Raw, Struct
 
@@ -10,6 +10,7 @@ from turnlog.domain.chain import Entry, encode
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.describe import describe, is_play, seat_name
 from turnlog.domain.match.evolve import read_event
+from turnlog.domain.match.scoresheets import undo_obstacle
 from turnlog.domain.match.state import Match, OpenDispute, Status
 from turnlog.domain.match.terms import Table
 from turnlog.services.queries.visibility import OUTSIDER, Viewpoint
@@ -43,6 +44,19 @@ class SeatSigningView(Struct, frozen=True):
         bool, Meta(description="False once a key was replaced without the old one's signature.")
     ]
     chained: Annotated[bool, Meta(description="Whether the seat has a chain, and so a share in the dice.")]
+
+
+class ScoresheetView(Struct, frozen=True):
+    scorer: Annotated[str, Meta(description="The player who enters every seat's moves.")]
+    chance: Literal["typed", "fair"]
+    can_undo: bool
+
+
+class StartView(Struct, frozen=True):
+    """Both are null for a given position, and while hands are hidden."""
+
+    match: str | None = None
+    version: int | None = None
 
 
 class MatchView(Struct, frozen=True, kw_only=True):
@@ -88,6 +102,8 @@ class MatchView(Struct, frozen=True, kw_only=True):
     unready: Annotated[tuple[int, ...], Meta(description="The seats that have yet to send `seat-ready`.")]
     chain_due: Annotated[tuple[int, ...], Meta(description="The seats that must first send `seat-chain`.")]
     link_due: Annotated[tuple[int, ...], Meta(description="The seats whose next game action takes a `link`.")]
+    scoresheet: ScoresheetView | None
+    start: Annotated[StartView | None, Meta(description="Null if play began with the game's setup.")]
 
 
 class EventView(Struct, kw_only=True, omit_defaults=True):
@@ -141,13 +157,28 @@ def present_names(players: Sequence[str | None], names: Sequence[str | None]) ->
     return [name if player else None for player, name in zip(players, names, strict=True)]
 
 
+def seats_shown(players: Sequence[str | None]) -> int:
+    """A casual match's lists grow as its seats fill."""
+    shown = len(players)
+    while shown and not players[shown - 1]:
+        shown -= 1
+    return shown
+
+
+def _start(match: Match, viewpoint: Viewpoint) -> StartView | None:
+    if not (start := match.terms.start):
+        return None
+    origin = None if viewpoint.conceals(match) else start.origin
+    return StartView(origin.match, origin.version) if origin else StartView()
+
+
 def match_view(
     match: Match, names: Sequence[str | None], invite: str | None, viewpoint: Viewpoint = OUTSIDER
 ) -> MatchView:
     acting, signing = viewpoint.acting_seat(match), match.signing
     terms, game, to_act, deadline = match.terms, match.game, match.to_act, match.deadline
-    # A casual match's seats fill in order, so its lists simply grow.
-    shown = terms.seats - (0 if terms.table else match.players.count(None))
+    sheet = terms.scoresheet
+    shown = terms.seats if terms.table or sheet or match.start_version else seats_shown(match.players)
     return MatchView(
         id=match.id,
         game=terms.game,
@@ -157,7 +188,7 @@ def match_view(
         at=moment(match.at),
         seats=terms.seats,
         players=match.players[:shown],
-        names=present_names(match.players, names)[:shown],
+        names=names if sheet else present_names(match.players, names)[:shown],
         entrant_names=names if terms.table else None,
         bots=match.bots[:shown],
         position=game.view(viewpoint.play(match)),
@@ -191,6 +222,10 @@ def match_view(
         unready=match.unready,
         chain_due=signing.chain_due if signing and not match.ended else (),
         link_due=match.link_due,
+        scoresheet=ScoresheetView(match.created_by, sheet.chance, not undo_obstacle(match))
+        if sheet
+        else None,
+        start=_start(match, viewpoint),
     )
 
 
@@ -204,6 +239,7 @@ def event_views(
     """`match` is the state that they are seen from, which says who sits where and what is voided."""
     called = [name or seat_name(seat) for seat, name in enumerate(names)]
     views, conceals = [], viewpoint.conceals(match)
+    typed = match.terms.typed_chance
     for entry in entries:
         envelope, event = entry.envelope, viewpoint.event(match, read_event(match.game, entry))
         view = EventView(
@@ -212,7 +248,7 @@ def event_views(
             at=moment(envelope.at),
             data=cast("Json", Raw(encode(event)) if conceals else envelope.data),
             hash=entry.hash.hex(),
-            text=describe(match.game, event, called, match.numbering),
+            text=describe(match.game, event, called, match.numbering, typed=typed),
             last=envelope.last,
             voided=bool(match.voided) and match.is_voided(envelope.version) and is_play(envelope.type),
             move=match.numbering.move_of(envelope.version),
