@@ -127,6 +127,7 @@ class Game(Rules[S], Protocol[S]):
         fields = [
             names[value] if name == "seat" and isinstance(value, int) else f"{name} {_json(value)}"
             for name, value in msgspec.structs.asdict(event).items()
+            if value is not None
         ]
         title = event.type.replace("-", " ").capitalize()
         return f"{title}: {', '.join(fields)}." if fields else f"{title}."

@@ -89,4 +89,5 @@ def max_rounds_ends_the_game(game: AnyGame) -> None:
         expect_over(game, two.end, seats)
         if not overrides(game, "knocked_out"):  # There, somebody's loss may end a round early.
             expect({step.seat for step in one.decisions} == set(range(seats)), "Every seat plays in a round.")
-        expect(len(one.decisions) < len(two.decisions), "Two rounds last longer than one.", one.end, two.end)
+        longer = len(one.decisions) < len(two.decisions)
+        expect(longer, "The option `max_rounds` must end the game: 1 sooner than 2.", one.end, two.end)

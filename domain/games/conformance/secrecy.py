@@ -23,6 +23,10 @@ from turnlog.domain.refusals import IllegalAction
 
 _OTHERS = 3
 """How many other states or outcomes each one is compared with."""
+_IF_PUBLIC = (
+    " These two leave them the same state. If the difference is public, keep it in the state,"
+    " or make `shows_hands` true for that event."
+)
 
 
 def _viewers(game: AnyGame, state: Any) -> list[int | None]:
@@ -56,10 +60,12 @@ def _told(game: AnyGame, state: Any, events: list[Event], viewer: int | None) ->
     }
 
 
-def _expect_alike(one: dict[str, Any], other: dict[str, Any], viewer: int | None) -> None:
+def _expect_alike(one: dict[str, Any], other: dict[str, Any], viewer: int | None, advice: str = "") -> None:
     who = "an outsider" if viewer is None else f"seat {viewer}"
     for what in one:
-        expect(one[what] == other[what], f"{what} tells {who} something hidden.", one[what], other[what])
+        expect(
+            one[what] == other[what], f"{what} tells {who} something hidden.{advice}", one[what], other[what]
+        )
 
 
 def _alternatives(game: AnyGame, state: Any, viewer: int | None) -> Iterator[Any]:
@@ -137,7 +143,7 @@ def _compare(game: AnyGame, viewer: int | None, outcomes: list[tuple[Any, list[E
         told = _told(game, before, events, viewer)
         for earlier, earlier_told in first:
             if earlier == (seen, shown):
-                _expect_alike(earlier_told, told, viewer)
+                _expect_alike(earlier_told, told, viewer, _IF_PUBLIC)
                 break
         else:
             first.append(((seen, shown), told))

@@ -36,3 +36,16 @@ def test_a_player_sees_only_their_own_dice_and_can_raise_and_challenge(server, n
     ben.get_by_role("button", name="Challenge").click()
     expect(ada.locator("#board")).to_contain_text("Last bid 2 fours")
     assert sum(players[0].match(match)["position"]["counts"]) == 9
+
+
+def test_a_replay_shows_every_hand_or_the_game_as_one_seat_saw_it(server, new_page):
+    match, (ada, ben) = start_match(server, "liars-dice")
+    ben.resign(ada.act(match, {"type": "bid", "quantity": 2, "face": 3}))
+    page = visit(new_page(**PHONE), ada, match, "/replay?move=1")
+    expect(page.locator("#board")).to_contain_text("Player 1")
+    expect(page.locator("#board .secret")).to_have_count(0)
+    page.get_by_label("Show").select_option(label="What Player 1 saw")
+    expect(page.locator("#board .secret")).to_have_count(5)
+    expect(page.locator("#counter")).to_contain_text("Move 1 of")
+    expect(page.locator("#board")).to_contain_text("You")
+    expect(page.locator("#players li", has_text="You")).to_contain_text("Player 1")

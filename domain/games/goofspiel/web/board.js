@@ -105,7 +105,7 @@ export function createBoard(element, { seat: viewer, play }) {
   }
 
   return {
-    show(shown, { playing } = {}) {
+    show(shown, { playing }) {
       match = shown;
       draw();
       offerAll(playing ? match.legal : []);

@@ -95,7 +95,7 @@ export function createBoard(element, { seat: viewer, play }) {
   }
 
   return {
-    show(shown, { playing } = {}) {
+    show(shown, { playing }) {
       match = shown;
       draw();
       bidding?.show(playing ? match.legal : null);

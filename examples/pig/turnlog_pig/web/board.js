@@ -43,7 +43,7 @@ export function createBoard(element, { seat: viewer, play }) {
     );
 
   return {
-    show(match, { playing, events = [] } = {}) {
+    show(match, { playing, events }) {
       position = match.position;
       const height = 125 + 50 * position.scores.length;
       const face = events.findLast((event) => event.type === "die-rolled" && !event.voided)?.data.face;

@@ -39,12 +39,15 @@ export async function mountBoard(element, match, settings = {}) {
   element.classList.toggle("thumbnail", Boolean(settings.small));
   // A game's styles apply under this attribute, so they also reach its marks and buttons beside the board.
   (element.closest(".tile") ?? document.body).dataset.game = match.game;
+  const own = renderer.createBoard(element, { ...settings, seat: settings.seat ?? null, options });
+  /** @type {Board} */
   const board = {
     animate: async () => {},
     mark: seatMark,
     colour: seatColour,
     holdings: () => null,
-    ...renderer.createBoard(element, { ...settings, seat: settings.seat ?? null, options }),
+    ...own,
+    show: (shown, { playing = false, events = [] } = {}) => own.show(shown, { playing, events }),
   };
   board.show(match);
   return board;

@@ -16,7 +16,7 @@ function label({ type, ...fields }) {
 /** @param {HTMLElement} element @param {BoardSettings} settings @returns {GameBoard} */
 export function createBoard(element, { play }) {
   return {
-    show(match, { playing } = {}) {
+    show(match, { playing }) {
       const rows = Object.entries(match.position).map(([name, value]) => [
         h("dt", {}, capitalise(spaced(name))),
         h("dd", {}, asText(value)),

@@ -7,9 +7,9 @@ import { count, ordinal, seatName } from "../words.js";
  * @param {HTMLElement} list
  * @param {Match} match
  * @param {Board} board
- * @param {{ clocks?: boolean, links?: boolean }} [options]
+ * @param {{ clocks?: boolean, links?: boolean, you?: number | null }} [options] `you` is a seat, by default the viewer's.
  */
-export function drawPlayers(list, match, board, { clocks = true, links = true } = {}) {
+export function drawPlayers(list, match, board, { clocks = true, links = true, you = null } = {}) {
   /** @param {string} text @param {string} [kind] */
   const badge = (text, kind = "") => h("span", { class: `badge ${kind}` }, text);
   fill(
@@ -27,7 +27,7 @@ export function drawPlayers(list, match, board, { clocks = true, links = true } 
           "div",
           { class: "who" },
           !id ? h("span", { class: "muted" }, "Empty seat") : links ? h("a", { href: `/players/${id}` }, name) : name,
-          id && links && id === session.player?.id && badge("You", "attention you"),
+          id && links && (you === null ? id === session.player?.id : you === seat) && badge("You", "attention you"),
           match.bots[seat] && badge("Bot", "bot"),
           match.out.includes(seat) && badge("Left", "bad"),
           timeouts > 0 && badge(count(timeouts, "timeout"), "warn"),

@@ -20,11 +20,12 @@ const LOG_REACH = 100;
  * Call the result's `update` whenever the timeline has gained events.
  * @param {ReturnType<typeof import("./timeline.js").createTimeline>} timeline
  * @param {Fields | undefined} options
- * @param {{ at?: number, links: boolean, onStep?: (step: Step) => void, signal?: AbortSignal }} settings
+ * @param {{ at?: number, seat?: number | null, links: boolean, onStep?: (step: Step) => void, signal?: AbortSignal }} settings
  */
-export async function replay(timeline, options, { at = 0, links, onStep, signal }) {
+export async function replay(timeline, options, { at = 0, seat, links, onStep, signal }) {
   let current = timeline.steps.findIndex((step) => step.last >= at);
-  const board = await mountBoard($("#board"), required(timeline.contents(current), "a position").match, { options });
+  const { match: opening } = required(timeline.contents(current), "a position");
+  const board = await mountBoard($("#board"), opening, { options, seat });
   const [slider, logBox] = [$("input#slider"), required($("#log").parentElement, "the log's scrolling box")];
   /** @type {Map<string, HTMLElement>} */
   const items = new Map();
@@ -112,7 +113,7 @@ export async function replay(timeline, options, { at = 0, links, onStep, signal 
     fill($("#caption"), contents ? sentence(captionEvent(contents.events)) : "Loading this move…");
     if (!contents) return;
     board.show(contents.match, { events: timeline.recent(current) });
-    drawPlayers($("#players"), contents.match, board, { clocks: false, links });
+    drawPlayers($("#players"), contents.match, board, { clocks: false, links, you: seat });
   }
 
   function update() {

@@ -39,6 +39,7 @@ delegate("change", "select#view", ({ value }) =>
   location.assign(withQuery(location.pathname, { ...place, seat: value || null })),
 );
 timeline.add(data.events);
-const replayer = await replay(timeline, data.options, { at: data.events.at(-1)?.version, links: true, onStep });
+const at = data.events.at(-1)?.version;
+const replayer = await replay(timeline, data.options, { at, seat, links: true, onStep });
 (await import("../match/replay-loading.js")).keepLoaded(data.match, seat, timeline, replayer);
 await import("../site.js");

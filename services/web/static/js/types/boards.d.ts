@@ -13,7 +13,7 @@ interface PlaySettings<G extends Game = Game> {
 }
 
 interface BoardSettings<G extends Game = Game> {
-  /** The viewer's seat, or null for somebody who is watching. The position holds what this viewer may see. */
+  /** The seat that the board is drawn for, or null for a spectator. The position holds what they may see. */
   seat?: number | null;
   /** Draw a thumbnail. */
   small?: boolean;
@@ -47,8 +47,10 @@ interface Board<G extends Game = Game> {
 
 type LegendEntry = [picture: Child, name: string, meaning?: string];
 
-/** A board as a game makes it. The site fills in what it leaves out. */
-type GameBoard<G extends Game = Game> = Pick<Board<G>, "show"> & Partial<Board<G>>;
+/** A board as a game makes it. The site fills in what it leaves out, and always gives `show` both arguments. */
+type GameBoard<G extends Game = Game> = Partial<Omit<Board<G>, "show">> & {
+  show(match: Match<G>, state: { playing: boolean; events: MatchEvent<G>[] }): void;
+};
 
 /** A game's board.js. */
 interface Renderer {
