@@ -94,11 +94,9 @@ def describe(
         case ev.SeedCommitted(_, why) if typed:
             return f"The scoresheet was {why}."
         case ev.MatchCreated(_, terms):
-            return (
-                f"A match of {game.name} opens for {terms.seats} players, and the server commits to its seed."
-            )
+            return f"A match of {game.name} opens for {terms.seats} players, and the server seals its dice."
         case ev.SeatTaken(seat, _, entropy_hash):
-            return f"{names[seat]} takes seat {seat}{', and adds entropy' if entropy_hash else ''}."
+            return f"{names[seat]} sits down{', and helps to mix the dice' if entropy_hash else ''}."
         case ev.SeatReady(seat):
             return f"{names[seat]} is ready."
         case ev.KeyReplaced(seat, _, True):
@@ -132,11 +130,11 @@ def describe(
                 f"Play goes back to {position_name(numbering, to_version)}, and the moves since are voided."
             )
         case ev.SeedRevealed():
-            return "The server reveals its seed, so that anyone can check every roll."
+            return "The server unseals its dice, so that anyone can check every roll."
         case ev.SeedCommitted(_, why):
-            return f"The match was {why}, so the server commits to a new seed."
+            return f"The match was {why}, so the server seals new dice."
         case ev.EntropyAdded(seat):
-            return f"{names[seat]} adds fresh entropy."
+            return f"{names[seat]} helps to mix the new dice."
         case ev.ClockExpired(seat, count):
             return f"{names[seat]} runs out of time, for the {ordinal(count)} time."
         case ev.ClockCredited(ms):

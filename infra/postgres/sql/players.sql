@@ -5,7 +5,10 @@ INSERT INTO players (id, name, bot) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
 SELECT id, name, bot FROM players WHERE id = ANY($1);
 
 -- name: named
-SELECT id, name, bot FROM players WHERE strpos(lower(name), lower($1)) > 0 ORDER BY created_at DESC LIMIT $2;
+SELECT id, name, bot FROM players
+WHERE strpos(lower(name), lower($1)) > 0
+   OR id IN (SELECT owner FROM texts WHERE starts_with(stream, 't_') AND strpos(lower(body), lower($1)) > 0)
+ORDER BY created_at DESC LIMIT $2;
 
 -- name: erased
 SELECT id FROM players WHERE name IS NULL;

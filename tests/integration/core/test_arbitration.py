@@ -136,7 +136,11 @@ def test_a_tournaments_match_goes_by_its_entrants_names_everywhere(server):
     ):
         eventually(lambda path=path: names[0] in hall.director.send("GET", path).text)
         assert "xX_account_Xx" not in hall.director.send("GET", path).text, path
+    hall.director.patch(f"/v1/tournaments/{hall.id}/entrants/{table['entrants'][0]}", {"name": "Oxbow"})
+    search = {"params": {"player": "oxbo"}}
+    assert players[0].id in admin(server).send("GET", "/admin", **search).text
     players[0].call("DELETE", "/v1/players/me")
+    assert players[0].id not in admin(server).send("GET", "/admin", **search).text
     assert hall.match(table)["names"] == ["Erased player", names[1]]
 
 
@@ -190,9 +194,10 @@ async def test_erasure_leaves_no_name_or_text_anywhere_and_the_match_whole(serve
     leaver.refused("malformed", "POST", f"{base}/commands", {"action": {"type": "Quillfeather"}})
     match = admin(server).rule(match, "uphold", "Quillfeather is wrong.")
     assert "Quillfeather" in await everything_in(server.database_url)
+    ruling = players[1].events(match)[-1]
     players[1].refused("forbidden", "DELETE", f"/v1/players/{leaver.id}")
     leaver.call("DELETE", "/v1/players/me")
-    admin(server).call("DELETE", f"/v1/texts/{players[1].events(match)[-1]['data']['reason_hash']}")
+    admin(server).call("DELETE", f"/v1/texts/{ruling['data']['reason_hash']}")
     assert "Quillfeather" not in await everything_in(server.database_url) + str(players[1].events(match))
     assert players[1].match(match, at=match["version"]) == match | {"names": ["Erased player", "Ada"]}
     leaver.refused("unauthenticated", "GET", "/v1/players/me")

@@ -29,7 +29,7 @@ def test_a_match_is_played_to_its_end_and_replays_at_every_version(server, game,
     events = reader.events(match)
     assert [event["version"] for event in events] == list(range(1, match["version"] + 1))
     assert events[-1]["hash"] == match["hash"]
-    assert events[1]["text"] == "Player 0 takes seat 0, and adds entropy."
+    assert events[1]["text"] == "Player 0 sits down, and helps to mix the dice."
     inside = reader.match(match, at=next(event["version"] for event in events if not event["last"]) + 1)
     assert (inside["to_act"], inside["legal"]) == ([], [])
     reader.refused("not-found", "GET", f"/v1/matches/{match['id']}?at={match['version'] + 1}")

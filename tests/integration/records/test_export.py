@@ -63,7 +63,7 @@ def test_a_private_match_is_exported_and_replayed_only_with_its_invite_or_a_seat
         assert download(stranger(server), match, what, invite=match["invite"])
     address = f"{server.url}/v1/matches/{match['id']}"
     assert "answered 404" in turnlog("replay", address, exits=2)
-    assert "Player 1 takes seat 1" in turnlog("replay", address, env={"TURNLOG_TOKEN": players[0].token})
+    assert "Player 1 sits down" in turnlog("replay", address, env={"TURNLOG_TOKEN": players[0].token})
 
 
 def test_erasure_takes_a_name_and_reasons_out_of_the_record_and_breaks_no_receipt(server):

@@ -132,7 +132,7 @@ def test_replay_stops_where_a_record_stops_being_sound(save, run):
     host = Host("bump-it-up", 2).play()
     printed = run(replay, save(b"\n".join(host.record().split(b"\n")[: host.line_of(12)])), exits=1)
     assert "cut off" in printed
-    assert "Ada takes seat 0" in printed
+    assert "Ada sits down" in printed
     assert "The match is over" not in printed
 
 
@@ -146,4 +146,4 @@ def test_nothing_in_a_file_reaches_the_terminal_as_an_escape(save, run):
 
 
 def test_a_terminal_that_lacks_a_names_alphabet_still_gets_the_game(host, save):
-    assert "Zo\\xeb takes seat 1" in turnlog("replay", save(host.record()), env={"PYTHONIOENCODING": "ascii"})
+    assert "Zo\\xeb sits down" in turnlog("replay", save(host.record()), env={"PYTHONIOENCODING": "ascii"})
