@@ -1,4 +1,4 @@
-"""The middleware that every request passes: an id, the limits on load, and at the end one line in the log."""
+"""The middleware that every request passes: an id, the limits on load, CORS, and one line in the log."""
 
 import itertools
 import re
@@ -15,7 +15,7 @@ from litestar.types import Message, Receive, Scope, Send
 from turnlog.domain.refusals import Malformed, Refusal, Unavailable
 from turnlog.infra import metrics
 from turnlog.infra.scheduling import FOR_VIEWER, give_way
-from turnlog.services.http import fast_command, problems
+from turnlog.services.http import cors, fast_command, problems
 from turnlog.services.http.compression import compressing
 from turnlog.services.runtime.limits import BY_ADDRESS, MAX_ARRIVING_BYTES, MAX_IN_FLIGHT
 from turnlog.services.wiring import Services
@@ -51,7 +51,7 @@ class Middleware:
         request_id = given if given and _REQUEST_ID.fullmatch(given) else next(self._ids)
         structlog.contextvars.bind_contextvars(request_id=request_id.decode())
         began, answered, held = time.perf_counter(), False, 0
-        viewer = self._is_viewer(scope)
+        viewer, cross_origin = self._is_viewer(scope), cors.applies(scope)
         FOR_VIEWER.set(viewer)
 
         async def receiving() -> Any:
@@ -81,7 +81,11 @@ class Middleware:
                 self._in_flight[viewer] -= 1
                 if message["type"] == "http.response.start":
                     added = (b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")
-                    message["headers"] = [*message["headers"], *added]
+                    message["headers"] = [
+                        *message["headers"],
+                        *added,
+                        *(cors.ALLOWED if cross_origin else ()),
+                    ]
                 if viewer and not FOR_VIEWER.get() and (credentials := _credentials(scope)):
                     self._staff[credentials] = True  # A query found that out. Next time they do not queue.
                 _log(scope, message.get("status", 101), began)
@@ -90,6 +94,8 @@ class Middleware:
         self._in_flight[viewer] += 1
         try:
             self._admit(scope, viewer)
+            if cross_origin and scope.get("method") == "OPTIONS":
+                return await cors.answer_preflight(sending)
             if viewer:
                 await give_way()
             dispatch = _headers_only if scope.get("method") == "HEAD" else fast_command.dispatch

@@ -5,7 +5,6 @@ import hashlib
 import hmac
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
 from litestar import Request, WebSocket
@@ -79,10 +78,11 @@ class CallerConnection(ASGIConnection[Any, Any, Any, State]):
             return token.strip()
         if not (cookie := self.cookies.get(COOKIE)):
             return None
-        if self.scope["type"] == ScopeType.WEBSOCKET:
-            return cookie if urlsplit(self.header(b"origin") or "").netloc == self.header(b"host") else None
+        origin, safe = self.header(b"origin"), self.scope.get("method") in ("GET", "HEAD")
+        # Our own pages send no Origin with a GET. With other methods they prove themselves below.
+        if self.scope["type"] == ScopeType.WEBSOCKET or (safe and origin):
+            return cookie if (origin or "").partition("://")[2] == self.header(b"host") else None
         given = (self.header(b"x-csrf-token") or "").encode()
-        safe = self.scope.get("method") in ("GET", "HEAD")
         if not safe and not hmac.compare_digest(given, csrf_token(cookie).encode()):
             raise Forbidden("This request lacks its page's X-CSRF-Token. Reload the page.")
         return cookie
