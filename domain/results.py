@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec import UNSET, UnsetType
 
 from turnlog.domain.chain import Entry, Event, EventDecoder
-from turnlog.domain.match.rated import ends_rated
+from turnlog.domain.match.rated import RATING_RULES, ends_rated
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Table
 
@@ -47,6 +47,8 @@ class ResultPublished(Event, frozen=True, kw_only=True):
     match_hash: str
     scores: tuple[int, ...] | UnsetType = UNSET
     """By seat, for a tournament's match of a game that has scores. Earlier releases published none."""
+    rating_rule: int | UnsetType = UNSET
+    """The rule that `rated` follows from. Unset for rule 1."""
 
 
 class ResultWithdrawn(Event, frozen=True, kw_only=True):
@@ -58,6 +60,7 @@ class ResultWithdrawn(Event, frozen=True, kw_only=True):
     table: Table | None
     match_version: int
     match_hash: str
+    rating_rule: int | UnsetType = UNSET
 
 
 class ResultsStruck(Event, frozen=True):
@@ -82,9 +85,18 @@ MODERATION_EVENTS: EventDecoder[ResultsStruck | ResultsRestored] = EventDecoder(
 )
 
 
-def result_to_publish(match: Match, published: Result | None) -> Result | None:
-    """The next event of the match's result stream, or None if the last one still holds."""
-    terms = match.terms
+def rating_rule_of(published: Result | None) -> int:
+    """That of a match with this in its result stream. One with nothing there will take the newest."""
+    return (published.rating_rule or 1) if published else RATING_RULES[-1]
+
+
+def result_to_publish(match: Match, published: Result | None, rule: int | None = None) -> Result | None:
+    """The next event of the match's result stream, or None if the last one still holds.
+
+    Without a rating `rule`, it goes on with that of the last result.
+    """
+    terms, rule = match.terms, rule or rating_rule_of(published)
+    named_rule = rule if rule > 1 else UNSET
     if published and published.match_version >= match.version:
         return None
     if not match.ended:
@@ -96,6 +108,7 @@ def result_to_publish(match: Match, published: Result | None) -> Result | None:
             table=terms.table,
             match_version=match.version,
             match_hash=match.hash.hex(),
+            rating_rule=named_rule,
         )
     result = ResultPublished(
         match_id=match.id,
@@ -105,7 +118,7 @@ def result_to_publish(match: Match, published: Result | None) -> Result | None:
         places=match.places,
         out=match.out,
         forfeited=match.forfeited,
-        rated=ends_rated(match),
+        rated=ends_rated(match, rule),
         private=terms.private,
         staff_ruled=match.staff_ruled,
         table=terms.table,
@@ -113,6 +126,7 @@ def result_to_publish(match: Match, published: Result | None) -> Result | None:
         match_version=match.version,
         match_hash=match.hash.hex(),
         scores=_scores(match),
+        rating_rule=named_rule,
     )
     if isinstance(published, ResultPublished) and _outcome(published) == _outcome(result):
         return None if published.scores in (UNSET, result.scores) else result

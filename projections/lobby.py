@@ -16,7 +16,7 @@ from turnlog.domain.match.delay import Delay
 from turnlog.domain.match.rated import keeps_rated
 from turnlog.domain.match.state import Status
 from turnlog.domain.match.terms import Scoresheet, Table, TimeControl
-from turnlog.domain.results import ResultPublished, result_stream
+from turnlog.domain.results import RESULT_EVENTS, ResultPublished, result_stream
 from turnlog.projections.generation import Listing
 from turnlog.projections.projection import Batch, Projection
 
@@ -56,6 +56,11 @@ class Summary(Struct, frozen=True, array_like=True):
     terms: ListedTerms
     steps: tuple[Step, ...]
     """Oldest first. Everyone may see the first."""
+    result_unrated: bool = False
+    """Only a result tells of a match that ended before each seat had moved."""
+
+    def is_rated_at(self, step: Step) -> bool:
+        return step.rated and not (step.status == "finished" and self.result_unrated)
 
     def order_at(self, step: Step) -> str:
         return order(step.ended_at or self.created_at, self.id)
@@ -116,6 +121,8 @@ def fold(summaries: dict[str, Summary], envelopes: Iterable[Envelope]) -> None:
         elif summary := summaries.get(match_id):
             if envelope.stream == match_id:
                 summary = replace(summary, steps=(*summary.steps, _step(summary.steps[-1], envelope)))
+            elif isinstance(result := RESULT_EVENTS.read(envelope), ResultPublished) and result.rating_rule:
+                summary = replace(summary, result_unrated=not result.rated)
             # The event's own time has passed, and a result is published only once the delay has too.
             summaries[match_id] = summary.as_of(envelope.at, Delay(summary.terms.spectator_delay_ms))
 
@@ -172,7 +179,7 @@ async def _apply(batch: Batch) -> None:
 
 LOBBY = Projection(
     name="lobby",
-    version=2,
+    version=3,
     streams=("m_", result_stream("")),
     types=(*MATCH_TYPES, ResultPublished.type),
     apply=_apply,

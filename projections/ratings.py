@@ -12,9 +12,11 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from turnlog.domain.bots import LEVELS
 from turnlog.domain.chain import Envelope
-from turnlog.domain.ratings import DAY_MS, MATCHES_A_DAY, Skill, rate
+from turnlog.domain.ratings import DAY_MS, MATCHES_A_DAY, Experience, Skill, rate
 from turnlog.domain.results import (
     MODERATION_EVENTS,
     RESULT_EVENTS,
@@ -24,6 +26,7 @@ from turnlog.domain.results import (
     result_stream,
 )
 from turnlog.infra.postgres.tail import Tail
+from turnlog.infra.scheduling import paced
 from turnlog.projections.generation import Listing
 from turnlog.projections.projection import Batch, Projection
 
@@ -39,6 +42,7 @@ class Rated(Struct, frozen=True, array_like=True):
     skill: Skill = Skill()
     played: int = 0
     wins: int = 0
+    experience: Experience = Experience()
 
     @property
     def order(self) -> str:
@@ -68,8 +72,19 @@ def rated_field(game: str, player: str) -> str:
     return f"rated:{game}:{player}"
 
 
-def board(game: str, *, bots: bool) -> str:
-    return f"{'everyone' if bots else 'people'}:{game}"
+def board(game: str, *, bots: bool, provisional: bool | None = None) -> str:
+    """With `provisional`, only those who are, or only those who are not."""
+    part = {None: "", True: "-provisional", False: "-established"}[provisional]
+    return f"{'everyone' if bots else 'people'}{part}:{game}"
+
+
+def _listings(game: str, rated: Rated) -> set[Listing]:
+    field, order = rated_field(game, rated.player), rated.order
+    return {
+        Listing(board(game, bots=bots, provisional=provisional), order, field)
+        for bots in ((True,) if rated.bot else (True, False))
+        for provisional in (None, rated.experience.provisional)
+    }
 
 
 def series(game: str, player: str) -> str:
@@ -120,7 +135,12 @@ async def _count(batch: Batch, contests: Sequence[_Contest], struck: set[str]) -
     stored = await batch.load([*days, *seats])
     counts = {day: int(stored.get(day, 0)) for day in days}
     before = {field: read_rated(stored[field]) for field in seats if field in stored}
-    after = dict(before)
+    # A player who becomes experienced vouches for their earlier opponents.
+    met = {
+        rated_field(seats[f], each): seats[f] for f, rated in before.items() for each in rated.experience.met
+    }
+    before |= {field: read_rated(value) for field, value in (await batch.load(met.keys() - seats)).items()}
+    after, games = dict(before), seats | met
     for number, contest in enumerate(contests, 1):
         about = contest.match_id, contest.ended_at
         if not struck.isdisjoint(contest.players):
@@ -134,13 +154,14 @@ async def _count(batch: Batch, contests: Sequence[_Contest], struck: set[str]) -
         batch.put(contest.match_id, _encode(outcome))
         if not number % _MATCHES_PER_YIELD:
             await asyncio.sleep(0)
-    for field, rated in after.items():
-        if rated is not (earlier := before.get(field)):
+    async for field, rated in paced(after.items()):
+        if rated != (earlier := before.get(field)):
             batch.put(field, _encode(rated))
-            for bots in (True,) if rated.bot else (True, False):
-                if earlier:
-                    batch.delist(Listing(board(seats[field], bots=bots), earlier.order, field))
-                batch.enlist(Listing(board(seats[field], bots=bots), rated.order, field))
+            old, new = _listings(games[field], earlier) if earlier else set(), _listings(games[field], rated)
+            for listing in old - new:
+                batch.delist(listing)
+            for listing in new - old:
+                batch.enlist(listing)
 
 
 def _play(batch: Batch, contest: _Contest, ratings: dict[str, Rated]) -> Outcome:
@@ -151,12 +172,19 @@ def _play(batch: Batch, contest: _Contest, ratings: dict[str, Rated]) -> Outcome
     ]
     before = tuple(rated.skill for rated in seated)
     after = rate(before, places)
+    vouchings = []
     for rated, skill, place in zip(seated, after, places, strict=True):
         player, played = rated.player, rated.played + 1
+        opponents = {each.player: each.bot in LEVELS for each in seated if each is not rated}
+        experience, vouched = rated.experience.after_match(opponents, played)
+        vouchings += [(player, each) for each in vouched if rated.bot not in LEVELS]
         ratings[rated_field(game, player)] = Rated(
-            player, rated.bot, skill, played, rated.wins + (place == 1)
+            player, rated.bot, skill, played, rated.wins + (place == 1), experience
         )
         batch.enlist(Listing(series(game, player), f"{played:08x}.{contest.match_id}", contest.match_id))
+    for voucher, player in vouchings:
+        rated = ratings[field := rated_field(game, player)]
+        ratings[field] = replace(rated, experience=rated.experience.vouched_for_by(voucher))
     return Outcome(contest.match_id, contest.ended_at, "counted", players, places, before, after)
 
 
@@ -178,7 +206,7 @@ async def _notice_corrections(batch: Batch) -> None:
 
 RATINGS = Projection(
     name="ratings",
-    version=1,
+    version=2,
     streams=(result_stream(""), moderation_stream("")),
     types=(*RESULT_EVENTS.names, *MODERATION_EVENTS.names),
     apply=_apply,

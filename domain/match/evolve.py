@@ -121,13 +121,13 @@ def evolve(match: Match, entry: Entry, recall: Recall) -> Match:
 
 def _begin_command(match: Match, envelope: Envelope, cause: Cause) -> Match:
     clocks, signing, simultaneous = match.clocks.charged(envelope.at), match.signing, match.simultaneous
-    command = read_command(cause.command)
+    command, moved = read_command(cause.command), match.moved
     if isinstance(command, Act | SeatAct) and (seat := match.seat_of(cause.by)) is not None:
         signing = signing and signing.after_action(seat, command)
         if isinstance(command, Act):
             control = match.terms.time_control
             clocks = clocks.changed(seat, clocks.seats[seat].settled(control, control.increment_ms))
-            simultaneous = _still_to_act(match, seat)
+            simultaneous, moved = _still_to_act(match, seat), moved | 1 << seat
     is_move = isinstance(command, Act) or (bool(match.start_version) and envelope.type in _OTHER_MOVES)
     numbering = match.numbering.with_command(envelope.version, is_move=is_move)
     return replace(
@@ -135,6 +135,7 @@ def _begin_command(match: Match, envelope: Envelope, cause: Cause) -> Match:
         clocks=clocks,
         counter=match.counter + len(cause.draws),
         numbering=numbering,
+        moved=moved,
         signing=signing,
         simultaneous=simultaneous,
     )
@@ -218,6 +219,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
                 "status": "running",
                 "play": past.play,
                 "play_version": _END_OF_COMMAND,
+                "moved": past.moved,
                 "out": past.out,
                 "forfeited": past.forfeited,
                 "ruled_version": past.ruled_version,

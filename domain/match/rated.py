@@ -7,6 +7,9 @@ from turnlog.domain.match.events import RulingMade
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
 
+RATING_RULES = (1, 2)
+"""Rule 2 added that each seat must have moved. A match's results all keep the rule of its first."""
+
 
 def starts_rated(terms: Terms, game: AnyGame, options: dict[str, Any]) -> bool:
     return (
@@ -19,5 +22,10 @@ def keeps_rated(ruling: RulingMade) -> bool:
     return ruling.approved or ruling.authority == "admin"
 
 
-def ends_rated(match: Match) -> bool:
-    return match.rated and match.places is not None and None not in match.players
+def ends_rated(match: Match, rule: int) -> bool:
+    played = match.places is not None and None not in match.players
+    return match.rated and played and not (rule >= 2 and ended_too_soon(match))
+
+
+def ended_too_soon(match: Match) -> bool:
+    return match.status == "finished" and not match.all_have_moved

@@ -65,6 +65,8 @@ class Match(Struct, frozen=True, kw_only=True):
     voided: tuple[tuple[int, int], ...] = ()
     """Each rewind's first and last voided version."""
     numbering: Numbering = Numbering()
+    moved: int = 0
+    """A bit for each seat that has sent a game action which still stands."""
 
     simultaneous: Simultaneous | None = None
     shown_version: int = 0
@@ -96,6 +98,10 @@ class Match(Struct, frozen=True, kw_only=True):
     @property
     def ended(self) -> bool:
         return self.status in ("finished", "void")
+
+    @property
+    def all_have_moved(self) -> bool:
+        return self.moved.bit_count() == self.terms.seats
 
     @property
     def lacks_game(self) -> bool:

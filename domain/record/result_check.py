@@ -6,10 +6,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnlog.domain.chain import Entry
+from turnlog.domain.match.rated import RATING_RULES
 from turnlog.domain.match.state import Match
 from turnlog.domain.record.comparison import errors_as_bad_event
 from turnlog.domain.record.faults import BadEvent
-from turnlog.domain.results import RESULT_EVENTS, Result, ResultPublished, result_to_publish
+from turnlog.domain.results import RESULT_EVENTS, Result, ResultPublished, rating_rule_of, result_to_publish
 
 
 def read_results(entries: Sequence[Entry]) -> list[Result]:
@@ -22,12 +23,14 @@ def read_results(entries: Sequence[Entry]) -> list[Result]:
 
 def check_results(entries: Sequence[Entry], results: Sequence[Result], pasts: Mapping[int, Match]) -> None:
     """`pasts` has the match at each version that a result speaks of, if a command ends there."""
-    previous = None
+    previous, rule = None, rating_rule_of(results[0] if results else None)
+    if rule not in RATING_RULES:
+        raise BadEvent(1, f"It names rating rule {rule}, which this release does not have.")
     for entry, result in zip(entries, results, strict=True):
         version, match = entry.envelope.version, pasts.get(result.match_version)
         if match is None:
             raise BadEvent(version, f"No command of the match ends at version {result.match_version}.")
-        if (right := result_to_publish(match, previous)) is None:
+        if (right := result_to_publish(match, previous, rule)) is None:
             raise BadEvent(version, f"At version {match.version} the match had nothing new to publish.")
         if isinstance(right, ResultPublished) and isinstance(result, ResultPublished) and not result.scores:
             right = replace(right, scores=UNSET)  # The game may have had no `scores` then.

@@ -24,11 +24,18 @@ async def show_leaderboard(
     request: HttpRequest,
     game: str,
     bots: Annotated[bool, Parameter(description="Rank bots among the people.")] = False,
+    established: Annotated[bool, Parameter(description="Leave provisional players out.")] = False,
+    provisional: Annotated[bool, Parameter(description="List only provisional players.")] = False,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> Leaderboard:
     """A game's players by `mu` less three `sigma`, each from their first rated match."""
-    return await request.queries.leaderboards.page(game, bots=bots, limit=limit, cursor=cursor)
+    if established and provisional:
+        raise Malformed("Nobody is both `established` and `provisional`. Ask for one, or for neither.")
+    part = provisional if established or provisional else None
+    return await request.queries.leaderboards.page(
+        game, bots=bots, provisional=part, limit=limit, cursor=cursor
+    )
 
 
 @get("/players/{player_id:str}/strike")

@@ -29,6 +29,8 @@ class LeaderboardEntry(Struct, frozen=True, kw_only=True):
     sigma: float
     played: int
     wins: int
+    provisional: bool
+    """Until they have met several opponents who have themselves met several."""
 
 
 class Leaderboard(Struct, frozen=True):
@@ -65,6 +67,9 @@ class Ranking(Rating, frozen=True):
     """A person's among people; a bot's among everyone."""
     played: int
     wins: int
+    provisional: bool
+    established_rank: int | None
+    """The same among those who are not provisional."""
 
 
 def figures(skill: Skill) -> tuple[float, float, float]:
@@ -78,16 +83,29 @@ def known_game(game: str) -> str:
         raise NotFound(unknown.detail) from None
 
 
+def _orders(players: list[ratings.Rated], provisional: bool | None) -> set[str]:
+    return {rated.order for rated in players if provisional in (None, rated.experience.provisional)}
+
+
 class LeaderboardQueries:
     def __init__(self, reader: Reader, players: PlayerRepository, tail: Tail, heartbeat: Heartbeat) -> None:
         self._reader, self._players, self._tail, self._heartbeat = reader, players, tail, heartbeat
 
     async def page(
-        self, game: str, *, bots: bool = False, limit: int = 100, cursor: str | None = None
+        self,
+        game: str,
+        *,
+        bots: bool = False,
+        provisional: bool | None = None,
+        limit: int = 100,
+        cursor: str | None = None,
     ) -> Leaderboard:
-        board, after = ratings.board(known_game(game), bots=bots), checked(cursor, 16)
+        board, after = (
+            ratings.board(known_game(game), bots=bots, provisional=provisional),
+            checked(cursor, 16),
+        )
         await results_published(self._tail, self._heartbeat)
-        erased = await self._erased_orders(game, bots)
+        erased = _orders(await self._erased(game, bots), provisional)
         found = await self._reader.read(spans=[Span(board, after, limit + 1 + len(erased))])
         rows, following = cut([row for row in found.pages[0].rows if row[0] not in erased], limit)
         above = found.pages[0].skipped - sum(order <= (after or "") for order in erased)
@@ -104,16 +122,17 @@ class LeaderboardQueries:
                 sigma=rated.skill.sigma,
                 played=rated.played,
                 wins=rated.wins,
+                provisional=rated.experience.provisional,
             )
             for rank, rated in enumerate(listed, above + 1)
         ]
         return Leaderboard(game, entries, following, bool(found.checkpoint.outdated))
 
-    async def _erased_orders(self, game: str, bots: bool) -> set[str]:
-        """Where erased players stand. Their results still count for others, so the projection keeps them."""
+    async def _erased(self, game: str, bots: bool) -> list[ratings.Rated]:
+        """Erased players' results still count for others, so the projection keeps them."""
         fields = [ratings.rated_field(game, player) for player in await self._players.erased()]
         values = (await self._reader.read(fields)).values.values() if fields else ()
-        return {rated.order for rated in map(ratings.read_rated, values) if bots or not rated.bot}
+        return [rated for rated in map(ratings.read_rated, values) if bots or not rated.bot]
 
     async def ranking(self, game: str, player_id: str) -> Ranking | None:
         """None until the player's first rated match, and once they are erased."""
@@ -121,14 +140,21 @@ class LeaderboardQueries:
         value = (await self._reader.read([field])).values.get(field)
         while value is not None:
             rated = ratings.read_rated(value)
-            erased = await self._erased_orders(game, bool(rated.bot))
-            if rated.order in erased:
+            bots, provisional = bool(rated.bot), rated.experience.provisional
+            erased, parts = await self._erased(game, bots), (None, False)
+            if rated.order in _orders(erased, None):
                 return None
-            itself = Span(ratings.board(game, bots=bool(rated.bot)), rated.order, limit=0)
-            found = await self._reader.read([field], [itself])
+            boards = (ratings.board(game, bots=bots, provisional=part) for part in parts)
+            found = await self._reader.read([field], [Span(board, rated.order, limit=0) for board in boards])
             if found.values.get(field) == value:
-                rank = found.pages[0].skipped - sum(order < rated.order for order in erased)
-                return Ranking(*figures(rated.skill), rank, rated.played, rated.wins)
+                rank, established = (
+                    page.skipped - sum(order < rated.order for order in _orders(erased, part))
+                    for page, part in zip(found.pages, parts, strict=True)
+                )
+                counts = rated.played, rated.wins
+                return Ranking(
+                    *figures(rated.skill), rank, *counts, provisional, None if provisional else established
+                )
             value = found.values.get(field)
         return None
 

@@ -87,7 +87,7 @@ def _view(summary: Summary, now: int, names: Sequence[str | None]) -> MatchSumma
         )
         if clock
         else None,
-        rated=step.rated,
+        rated=summary.is_rated_at(step),
         spectator_delay_seconds=terms.spectator_delay_ms / 1000,
         table=terms.table,
         scoresheet=ScoresheetTerms(terms.scoresheet.chance) if terms.scoresheet else None,

@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from turnlog.domain.chain import Entry
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.evolve import read_event
+from turnlog.domain.match.rated import ended_too_soon
 from turnlog.domain.match.state import Match
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
 from turnlog.services.queries.visibility import OUTSIDER, Viewpoint
 from turnlog.services.runtime.codes import Codes
+from turnlog.services.runtime.rating_rules import rating_rule
 from turnlog.services.runtime.seat_names import SeatNames
 
 _RENDERED_ON_THE_LOOP = 100
@@ -30,7 +34,10 @@ class MatchRenderer:
     async def match(
         self, match: Match, viewpoint: Viewpoint = OUTSIDER, names: Sequence[str | None] | None = None
     ) -> MatchView:
-        return match_view(match, names or await self.names(match), self._codes.invite(match), viewpoint)
+        view = match_view(match, names or await self.names(match), self._codes.invite(match), viewpoint)
+        if view.rated and ended_too_soon(match) and await rating_rule(self._log, match) > 1:
+            return replace(view, rated=False)
+        return view
 
     async def events(
         self,

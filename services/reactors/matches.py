@@ -28,6 +28,7 @@ from turnlog.services.queries.visibility import Viewpoint, Visibility
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.outbox import TOURNAMENT_RESULT
 from turnlog.services.runtime.process_pool import ProcessPool
+from turnlog.services.runtime.rating_rules import rating_rule
 
 MISSING_GAME_MS = 10_000
 """A job for a game that is not installed is put off by this, and so kept for a process that has it."""
@@ -96,9 +97,8 @@ class MatchReactors:
     async def publish_result(self, match_id: str) -> int | None:
         head, stream = await self._matches.head(match_id), result_stream(match_id)
         (visible, delay), published = await self._visibility.for_outsiders(head), await self._log.read(stream)
-        if event := result_to_publish(
-            visible, RESULT_EVENTS.read(published[-1].envelope) if published else None
-        ):
+        last = RESULT_EVENTS.read(published[-1].envelope) if published else None
+        if event := result_to_publish(visible, last, await rating_rule(self._log, visible)):
             now = self._heartbeat.now()
             cause = Cause(SERVER, Raw(encode({"type": "publish", "match_hash": event.match_hash})))
             append = Append([write_after(stream, published, now, cause, event)])

@@ -10,6 +10,7 @@ from turnlog.domain.chain import Entry
 from turnlog.domain.match.bot_seats import bot_due, bot_to_act, has_bots, has_player_waiting, is_bots_only
 from turnlog.domain.match.delay import Delay
 from turnlog.domain.match.events import ENGINE_EVENTS
+from turnlog.domain.match.rated import ended_too_soon
 from turnlog.domain.match.state import Match
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.state import Tournament
@@ -41,6 +42,8 @@ UNFINISHED = "unfinished"
 DISPUTED = "disputed"
 UNLISTED = "unlisted"
 """On an unfinished match whose open seats the lobby does not offer. Its address is the invitation."""
+ENDED_TOO_SOON = "ended-too-soon"
+"""On a match that rating rule 2 has made unrated, from before its result is published."""
 
 EVERY_TOURNAMENT = "tournaments"
 """On those that are listed."""
@@ -119,6 +122,8 @@ def match_append(before: Match | None, entries: Sequence[Entry], after: Match) -
             append.jobs.append(Job(after.id, PUBLISH, due))
         old, new = _labels(before) if before else set(), _labels(after)
         append.labels += [Label(label, after.id, label in new) for label in sorted(old ^ new)]
+        if after.rated and ended_too_soon(after) and not (before and ended_too_soon(before)):
+            append.labels.append(Label(ENDED_TOO_SOON, after.id))
         if after.ended and not after.terms.table:
             append.labels.append(Label(UNLISTED, after.id, False))
     return append

@@ -131,3 +131,12 @@ def play(match, players, moves=None, seed=0):
         match = players[match["to_act"][0]].act(match, chooser.choice(match["legal"]))
         played += 1
     return match
+
+
+def each_moves(match, players):
+    """The match once every seat has moved, which it takes to be rated."""
+    moved = set()
+    while len(moved) < len(players):
+        moved.add(seat := match["to_act"][0])
+        match = players[seat].act(match, match["legal"][0])
+    return match

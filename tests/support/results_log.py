@@ -1,6 +1,6 @@
 """Writes results straight to the log, and recounts them the slow way, for tests of the projections."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import asynccontextmanager
 
 from msgspec import Raw
@@ -38,7 +38,7 @@ def projecting(backend):
 
 
 async def leaderboard(backend, game=GAME, limit=1000):
-    """As (player, mu, sigma, played, wins), best first. None while a correction is being worked in."""
+    """As (player, mu, sigma, played, wins, provisional), best first. None while recomputing."""
     entries, cursor = [], ""
     while cursor is not None:
         page = await backend.queries.leaderboards.page(game, limit=limit, cursor=cursor)
@@ -46,7 +46,7 @@ async def leaderboard(backend, game=GAME, limit=1000):
             return None
         entries, cursor = entries + page.entries, page.next
     assert [entry.rank for entry in entries] == list(range(1, len(entries) + 1))
-    return [(entry.player_id, entry.mu, entry.sigma, entry.played, entry.wins) for entry in entries]
+    return [(e.player_id, e.mu, e.sigma, e.played, e.wins, e.provisional) for e in entries]
 
 
 class ResultsLog:
@@ -71,7 +71,7 @@ class ResultsLog:
             match_id=match_id,
             game=game,
             players=tuple(players),
-            bots=(None,) * len(players),
+            bots=tuple("greedy" if player.startswith("bot_") else None for player in players),
             places=tuple(places or range(1, len(players) + 1)),
             out=(),
             forfeited=(),
@@ -108,9 +108,20 @@ class ResultsLog:
         event = (ResultsStruck if player in self.struck else ResultsRestored)(player, "")
         await self.write(self.append_of(moderation_stream(player), event))
 
+    def _established(self, counted):
+        """From the players of each match that counted."""
+        met = defaultdict(set)
+        for players in counted:
+            for player in players:
+                met[player] |= set(players) - {player}
+        played = Counter(player for players in counted for player in players)
+        experienced = {player for player in met if len(met[player]) >= 3 and played[player] >= 3}
+        return {player for player in experienced if len(met[player] & experienced) >= 3}
+
     def recount(self, game=GAME):
         """What `leaderboard` should give."""
         model, ratings = PlackettLuce(), {}
+        counted = []
         played, wins, meetings = Counter(), Counter(), Counter()
         for match_id, first in self.first.items():
             result = self.latest[match_id]
@@ -119,6 +130,7 @@ class ResultsLog:
             meetings[meeting := (frozenset(result.players), first.ended_at // DAY_MS)] += 1
             if meetings[meeting] > MATCHES_A_DAY:
                 continue
+            counted.append(result.players)
             teams = [[ratings.get(player) or model.rating()] for player in result.players]
             rated = model.rate(teams, ranks=list(result.places))
             for player, (rating,), place in zip(result.players, rated, result.places, strict=True):
@@ -126,4 +138,5 @@ class ResultsLog:
                 played[player] += 1
                 wins[player] += place == 1
         ranked = sorted(ratings, key=lambda player: (3 * ratings[player].sigma - ratings[player].mu, player))
-        return [(p, ratings[p].mu, ratings[p].sigma, played[p], wins[p]) for p in ranked]
+        known = self._established(counted)
+        return [(p, ratings[p].mu, ratings[p].sigma, played[p], wins[p], p not in known) for p in ranked]

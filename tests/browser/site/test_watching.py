@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.api import admin, new_player, play, start_match, stranger
+from tests.support.api import admin, each_moves, new_player, play, start_match, stranger
 from tests.support.hall import Hall
 from tests.support.match_page import QUICK, expect_version, visit
 from tests.support.waiting import eventually
@@ -18,14 +18,15 @@ def test_the_front_page_shows_boards_that_move_and_the_bots_until_a_person_is_ra
     expect(page.locator("#live .dice > *")).to_have_count(1)
 
     leaders = page.locator("[data-leaders=bump-it-up]")
-    bots[1].resign(match)
+    bots[1].resign(each_moves(match, bots))
     expect(leaders.locator("tbody tr")).to_have_text([re.compile("R2 Bot"), re.compile("D2 Bot")])
     match, people = start_match(server)
-    people[0].resign(match)
+    people[0].resign(each_moves(match, people))
     expect(leaders.locator("tbody a")).to_have_text(["Player 1", "Player 0"])
 
     page.goto(f"{server.url}/leaderboards")
     expect(page.locator("tbody tr")).to_have_count(2)
+    expect(page.locator("tbody tr").first).to_contain_text("Provisional")
     page.get_by_role("switch", name="Show bots").check()
     expect(page.locator("tbody tr")).to_have_count(4)
 
@@ -114,7 +115,7 @@ def test_tiles_replays_and_badges_follow_a_match_that_is_reopened_and_unrated(se
     hall = Hall(server, 2, play="online")
     hall.claim()
     match, players = hall.sit(hall.publish(1)["tables"][0])
-    match = play(match, players, 2)
+    match = each_moves(match, players)
     wall, replay = new_page(), visit(new_page(), stranger(server), match, "/replay")
     wall.goto(f"{server.url}/watch")
     badge = wall.locator(f".tile[href$={match['id']}] .badge")
@@ -125,7 +126,7 @@ def test_tiles_replays_and_badges_follow_a_match_that_is_reopened_and_unrated(se
     hall.director.rule(match, "rewind", to_version=match["version"])
     expect(badge).to_have_text("Live")
     expect(replay.locator("#rated")).to_have_text("Unrated")
-    expect(replay.locator("#log li:has(del) .number")).to_have_text(["3"])
+    expect(replay.locator("#log li:has(del) .number")).to_have_text([str(match["moves"] + 1)])
 
 
 def test_the_opponent_of_a_struck_player_is_not_called_struck(server, new_page):

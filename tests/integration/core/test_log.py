@@ -8,7 +8,7 @@ import asyncpg
 import msgspec
 import pytest
 
-from tests.support.api import admin, play, start_match
+from tests.support.api import admin, each_moves, start_match
 from tests.support.waiting import eventually
 from turnlog.domain.chain import GENESIS, Cause, Event, chain_events
 from turnlog.domain.refusals import Conflict, Unavailable
@@ -85,7 +85,7 @@ async def test_the_serving_role_adds_events_only_through_the_function(settings, 
                     await serving.execute(change)
         server = start_server(database_url=url, env={"TURNLOG_MIGRATION_URL": settings.database_url})
         match, players = start_match(server, "shape-up", 3)
-        admin(server).rule(play(match, players, moves=5), "set-result", places=[1, 2, 3])
+        admin(server).rule(each_moves(match, players), "set-result", places=[1, 2, 3])
         eventually(lambda: players[0].get("/v1/leaderboards/shape-up")["entries"])
         assert players[0].send("GET", f"/v1/matches/{match['id']}/record").status_code == 200
         assert (server.stop(), "Traceback" in server.log()) == (0, False)

@@ -1,6 +1,6 @@
 """The lobby over HTTP."""
 
-from tests.support.api import admin, new_player, start_match, stranger
+from tests.support.api import admin, each_moves, new_player, start_match, stranger
 from tests.support.waiting import eventually
 from turnlog.services.runtime.players import THE_ADMIN
 from turnlog.services.schemas.matches import NewMatch
@@ -24,8 +24,9 @@ def test_a_match_is_in_the_list_of_its_status_and_no_other(server):
     def check(match):
         eventually(lambda: lists_holding(server, match) == [match["status"]])
         summary = eventually(lambda: listed(server, match, status=match["status"], game="bump-it-up"))
-        same = ("game", "status", "seats", "players", "names", "bots", "result", "rated", "table")
+        same = ("game", "status", "seats", "players", "names", "bots", "result", "table")
         assert {key: summary[key] for key in same} == {key: match[key] for key in same}
+        eventually(lambda: listed(server, match, status=match["status"])["rated"] == match["rated"])
         assert bool(listed(server, match)) == (match["status"] in STATUSES[:3])
         return match
 
@@ -78,7 +79,7 @@ def test_the_lobby_is_the_same_from_postgres_and_betrays_no_delayed_match(start_
     delayed, players = start_match(server, spectator_delay_seconds=3600)
     players[0].resign(delayed)
     ended, players = start_match(server)
-    players[0].resign(ended)
+    players[0].resign(each_moves(ended, players))
     waiting = [ada.post("/v1/matches", {"game": game, "seats": 3}) for game in ("shape-up", "bump-it-up")]
 
     def pages(**params):

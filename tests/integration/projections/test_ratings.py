@@ -40,7 +40,7 @@ async def test_tied_players_both_win_and_are_ranked_by_id_across_pages(log):
     await log.finish(["p_d", "p_c"], [1, 1])
     await log.finish(["p_b", "p_a"], [1, 1])
     rows = await rebuilt(log, limit=1)
-    assert [(player, mu, wins) for player, mu, _, _, wins in rows] == [(f"p_{x}", 25, 1) for x in "abcd"]
+    assert [(player, mu, wins) for player, mu, _, _, wins, _ in rows] == [(f"p_{x}", 25, 1) for x in "abcd"]
 
 
 async def test_fifty_matches_a_day_count_among_the_same_players_whatever_their_seats(log):
@@ -114,6 +114,27 @@ async def test_any_batching_of_any_results_and_corrections_equals_a_recount(log,
     await project(1, afresh=True)
     outcomes = await backend.queries.leaderboards.outcomes(list(log.first))
     assert "daily-limit" in {outcome.verdict for outcome in outcomes.values()}
+
+
+@pytest.mark.parametrize("batch", [1, 7, 500])
+async def test_who_is_provisional_in_a_sparse_field_equals_a_recount_however_it_is_batched(log, batch):
+    chance, backend = random.Random(batch), log.backend
+    for _ in range(45):
+        await log.finish(chance.sample([f"p_{number}" for number in range(28)], chance.choice([2, 2, 3])))
+    for number in range(3):
+        await log.finish(["p_lone", f"bot_{number}"])
+        for other in range(3):
+            await log.finish([f"p_other{other}", f"bot_{number}"])
+    await Builder(RATINGS, backend.log, backend.redis, backend.log_id, batch).rebuild()
+    found = {entry[0]: entry[-1] for entry in await leaderboard(backend)}
+    assert [found.pop(each) for each in ("p_lone", "p_other0", "p_other1", "p_other2")] == [True] * 4
+    assert found == {entry[0]: entry[-1] for entry in log.recount() if entry[0] in found}
+    assert set(found.values()) == {True, False}
+    for part in (True, False):
+        page = await backend.queries.leaderboards.page(GAME, provisional=part)
+        assert {each.player_id for each in page.entries} & found.keys() == {
+            p for p in found if found[p] == part
+        }
 
 
 async def test_the_old_leaderboard_serves_and_takes_new_results_until_a_correction_is_worked_in(log):

@@ -1,15 +1,18 @@
 """Leaderboards, histories and strikes, from real matches over HTTP."""
 
+from itertools import combinations
+
 import pytest
 
-from tests.support.api import admin, new_player, start_match, stranger
+from tests.support.api import admin, each_moves, new_player, play, start_match, stranger
+from tests.support.hall import Hall
 from tests.support.waiting import eventually
 
 BOARD = "/v1/leaderboards/bump-it-up"
 
 
 def won_by_first(server, players, **terms):
-    match, _ = start_match(server, players=players, **terms)
+    match = each_moves(*start_match(server, players=players, **terms))
     for loser in reversed(players[1:]):
         match = loser.resign(match)
     return match
@@ -67,6 +70,36 @@ def test_a_finished_match_shows_on_the_leaderboard_in_histories_and_in_statistic
     assert (stats["rating"], stats["rank"]) == (first["rating"], first["rank"])
 
 
+def test_a_match_that_ends_before_each_seat_has_moved_is_unrated_and_counts_in_its_tournament(server):
+    hall = Hall(server, 2, play="online")
+    hall.claim()
+    (table,) = hall.publish(1)["tables"]
+    match, players = hall.sit(table)
+    match = play(match, players, 1)
+    assert (match["rated"], players[1].resign(match)["rated"]) == (True, False)
+    hall.until_table(table, "finished")
+    assert hall.points()[table["entrants"][0]] == 1
+    assert [each["marks"] for each in past(players[0], players[0])] == [["unrated"]]
+    assert (hall.match(table)["rated"], entries(server, players)) == (False, [])
+
+
+def test_guests_who_resign_buy_no_rank_and_a_round_robin_establishes_its_players(server):
+    buyer, club = new_player(server, "Buyer"), [new_player(server) for _ in range(4)]
+    for _ in range(4):
+        won_by_first(server, [buyer, new_player(server, "Guest")])
+    for players in combinations(club, 2):
+        won_by_first(server, list(players))
+    everyone = [buyer, *club]
+    eventually(lambda: [each["provisional"] for each in entries(server, everyone)] == [True] + [False] * 4)
+    established = entries(server, everyone, established=True)
+    assert [each["player_id"] for each in established] == [player.id for player in club]
+    assert [each["name"] for each in entries(server, everyone, provisional=True)] == ["Buyer"]
+    club[0].delete("/v1/players/me")
+    ranks = [each.get("/v1/players/me/stats")["games"][0]["leaderboard"] for each in (buyer, club[1])]
+    assert [each["established_rank"] for each in ranks] == [None, established[1]["rank"] - 1]
+    assert entries(server, club, established=True)[0]["rank"] == established[1]["rank"] - 1
+
+
 def test_a_history_and_a_rating_series_are_paged_newest_first(server, pair):
     ada = pair[0]
     played = [won_by_first(server, pair)["id"] for _ in range(3)]
@@ -95,7 +128,7 @@ def test_a_correction_a_void_and_a_reopening_each_change_the_leaderboard_and_the
     reopened = arbiter.rule(match, "rewind", to_version=match["start_version"])
     eventually(lambda: shown() == ([], "reopened", None, ["reopened", "corrected"]))
     assert ada.get("/v1/players/me/stats")["games"] == []
-    pair[1].resign(reopened)
+    pair[1].resign(each_moves(reopened, pair))
     eventually(lambda: shown() == ([("Ada", 1, 1), ("Bo", 1, 0)], "finished", 1, ["corrected"]))
 
 
@@ -190,6 +223,7 @@ def test_a_new_name_shows_at_once_and_an_erased_player_leaves_no_gap_in_the_rank
         ("not-found", "/v1/players/bot_random_1/ratings/chess", "bump-it-up"),
         ("unauthenticated", "/v1/players/me/stats", "token"),
         ("malformed", f"{BOARD}?cursor=5", "cursor"),
+        ("malformed", f"{BOARD}?established=true&provisional=true", "both"),
         ("malformed", f"{BOARD}?limit=0", "limit"),
         ("malformed", "/v1/matches?cursor=%09", "cursor"),
         ("malformed", "/v1/matches?status=over", "finished"),

@@ -5,7 +5,7 @@ import sys
 
 from redis import Redis
 
-from tests.support.api import new_player, start_match, stranger
+from tests.support.api import each_moves, new_player, start_match, stranger
 from tests.support.server import environment_for
 from tests.support.waiting import eventually
 
@@ -14,7 +14,7 @@ def test_on_a_cluster_a_rebuild_changes_no_answer_and_a_survivor_takes_over(star
     first = start_server(redis_url=redis_cluster.url)
     players = [new_player(first, name) for name in ("Ada Lovelace", "Bo Diddley")]
     for loser in players:
-        loser.resign(start_match(first, players=players)[0])
+        loser.resign(each_moves(*start_match(first, players=players)))
     start_match(first, players=players)
     ada = f"/v1/players/{players[0].id}"
     paths = ("/v1/leaderboards/bump-it-up", f"{ada}/matches", f"{ada}/stats", f"{ada}/ratings/bump-it-up")
@@ -46,5 +46,5 @@ def test_on_a_cluster_a_rebuild_changes_no_answer_and_a_survivor_takes_over(star
 
     first.kill()
     players = [player.at(second) for player in players]
-    players[0].resign(start_match(second, players=players)[0])
+    players[0].resign(each_moves(*start_match(second, players=players)))
     eventually(lambda: played(second) == [3, 3])

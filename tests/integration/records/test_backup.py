@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from msgspec.structs import replace
 
-from tests.support.api import admin, new_player, play, start_match, stranger
+from tests.support.api import admin, each_moves, new_player, play, start_match, stranger
 from tests.support.commands import turnlog
 from tests.support.history import HOUR, back_up, faults_in, restore_to
 from tests.support.stores import sql
@@ -156,7 +156,7 @@ def test_a_restore_under_a_busy_server_is_noticed_everywhere(start_server, tmp_p
             back_up(server.database_url, file)
             lost = play(kept, players, 3)
             over, rivals = start_match(server)
-            rivals[0].resign(over)
+            rivals[0].resign(each_moves(over, rivals))
             eventually(lambda: reader.get("/v1/leaderboards/bump-it-up")["entries"])
             leaver.call("DELETE", f"/v1/players/{leaver.id}")
             turnlog("keys", "rotate", settings=server.settings)

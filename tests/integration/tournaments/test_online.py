@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from itertools import islice
 
-from tests.support.api import admin, new_player, play
+from tests.support.api import admin, each_moves, new_player, play
 from tests.support.hall import Hall
 from tests.support.waiting import eventually
 
@@ -83,7 +83,8 @@ def test_a_drop_forfeits_the_running_match_and_a_prompt_undo_gives_it_back(serve
 def test_a_player_who_drops_out_cannot_make_a_lost_match_unrated(server):
     hall = online(server, 2)
     (table,) = hall.publish(1)["tables"]
-    _, players = hall.sit(table)
+    match, players = hall.sit(table)
+    each_moves(match, players)
     players[0].post(f"{hall.path}/entrants/{table['entrants'][0]}/drop")
     assert (hall.match(table)["result"], hall.match(table)["rated"]) == ({"places": [2, 1]}, True)
 
@@ -106,9 +107,9 @@ def test_rulings_and_corrections_flow_into_the_standings_once_each(server):
 def test_a_match_that_staff_rule_on_stays_rated_only_in_an_approved_tournament(server):
     hall = online(server, 4)
     first, second = hall.publish(1)["tables"]
-    assert hall.director.rule(hall.sit(first)[0], "set-result", places=[1, 2])["rated"] is False
+    assert hall.director.rule(each_moves(*hall.sit(first)), "set-result", places=[1, 2])["rated"] is False
     admin(server).put(f"{hall.path}/approval")
-    assert hall.director.rule(hall.sit(second)[0], "set-result", places=[1, 2])["rated"] is True
+    assert hall.director.rule(each_moves(*hall.sit(second)), "set-result", places=[1, 2])["rated"] is True
 
 
 def test_a_playing_director_cannot_set_their_own_matchs_result(server):

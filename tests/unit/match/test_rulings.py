@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.host import plain_match
 from turnlog.domain import refusals
-from turnlog.domain.chain import GENESIS, next_hash, read_entry
+from turnlog.domain.chain import GENESIS, encode, next_hash, read_entry
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import terms
 from turnlog.domain.match.describe import describe, rule_behind
@@ -86,6 +86,21 @@ def test_a_reopened_match_has_a_new_seed_and_takes_fresh_entropy_once():
         host.send("p0", cmd.AddEntropy("again"))
     host.play()
     assert host.entries[-1].envelope.type == "seed-revealed"
+
+
+def test_a_result_keeps_the_rating_rule_of_the_first_and_a_rewound_move_does_not_count():
+    host = plain_match()
+    while not host.match.all_have_moved:
+        host.move()
+    assert result_to_publish(host.recall(host.rule("set-result", places=(1, 2)) + 1), None).rated
+    host.rule("rewind", to_version=host.match.start_version)
+    host.send("p0", cmd.Resign())
+    old, new = result_to_publish(host.match, None, 1), result_to_publish(host.match, None)
+    assert (old.rated, b"rating_rule" in encode(old), new.rated, new.rating_rule) == (True, False, False, 2)
+    host.rule("rewind", to_version=host.match.start_version)
+    withdrawn = [result_to_publish(host.match, each) for each in (old, new)]
+    host.send("p1", cmd.Resign())
+    assert [result_to_publish(host.match, each).rated for each in withdrawn] == [True, False]
 
 
 def test_a_result_is_published_again_only_when_it_changes():

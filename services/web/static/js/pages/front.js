@@ -1,11 +1,9 @@
-import { get } from "../api.js";
 import { $, $$, dataOf, fill, h } from "../dom.js";
 import { poll } from "../feed.js";
-import { leaderboardTable } from "../leaderboard-table.js";
+import { leaderboardTable, loadLeaders } from "../leaderboard-table.js";
 import { showLiveMatches, showOpenSeats, showOwnMatches, whenChanged } from "../lobby.js";
 import { startMatch } from "../match/joining.js";
 import { pageData } from "../page-data.js";
-import { withQuery } from "../query.js";
 import { busy } from "../ui.js";
 
 for (const button of $$("[data-quick]")) {
@@ -22,8 +20,7 @@ for (const button of $$("[data-quick]")) {
 
 for (const box of $$("[data-leaders]")) {
   /** @param {boolean} bots */
-  const leaders = async (bots) =>
-    (await get(withQuery(`/v1/leaderboards/${dataOf(box, "leaders")}`, { limit: 5, bots }), { retry: false })).entries;
+  const leaders = async (bots) => (await loadLeaders(dataOf(box, "leaders"), bots, 5, { retry: false })).entries;
   /** @type {(entries: LeaderboardEntry[]) => void} */
   const draw = whenChanged((entries) =>
     fill(

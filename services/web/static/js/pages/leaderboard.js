@@ -1,10 +1,8 @@
-import { get } from "../api.js";
 import { $, $$, fill, h } from "../dom.js";
 import { poll } from "../feed.js";
-import { leaderboardTable } from "../leaderboard-table.js";
+import { leaderboardTable, loadLeaders } from "../leaderboard-table.js";
 import { whenChanged } from "../lobby.js";
 import { pageData } from "../page-data.js";
-import { withQuery } from "../query.js";
 import { busy } from "../ui.js";
 
 const { game } = pageData("leaderboard");
@@ -31,17 +29,11 @@ const draw = whenChanged(({ entries, recomputing, withBots }) =>
 
 async function refresh() {
   const thisRequest = ++latestRequest;
-  const entries = [];
   const withBots = bots.checked;
-  /** @type {Leaderboard | undefined} */
-  let page;
-  for (let read = 0; read < pages && page?.next !== null; read++) {
-    page = await get(withQuery(`/v1/leaderboards/${game}`, { bots: withBots, limit: 50, cursor: page?.next }));
-    entries.push(...page.entries);
-  }
-  if (!page || thisRequest !== latestRequest) return;
-  draw({ entries, recomputing: page.recomputing, withBots });
-  $("#more").hidden = !page.next;
+  const { entries, more, recomputing } = await loadLeaders(game, withBots, 50 * pages);
+  if (thisRequest !== latestRequest) return;
+  draw({ entries, recomputing, withBots });
+  $("#more").hidden = !more;
 }
 
 function putSwitchInAddress() {

@@ -33,7 +33,8 @@ async function gameCard({ game, played, wins, leaderboard }) {
       "dl",
       { class: "figures" },
       figure("Rating", leaderboard ? rating(leaderboard.rating) : "None"),
-      leaderboard && figure("Rank", ordinal(leaderboard.rank)),
+      leaderboard &&
+        figure("Rank", leaderboard.established_rank ? ordinal(leaderboard.established_rank) : "Provisional"),
       figure("Played", played),
       figure("Won", wins),
     ),

@@ -116,6 +116,7 @@ interface LeaderboardEntry {
   rating: number;
   played: number;
   wins: number;
+  provisional: boolean;
 }
 
 interface Leaderboard {
@@ -128,7 +129,7 @@ interface GameStats {
   game: string;
   played: number;
   wins: number;
-  leaderboard: { rating: number; rank: number } | null;
+  leaderboard: { rating: number; established_rank: number | null } | null;
 }
 
 interface PastMatch {
