@@ -1,5 +1,6 @@
 """Every version of every game that this installation can referee."""
 
+import warnings
 from functools import cache, reduce
 from importlib.metadata import EntryPoint, entry_points
 from operator import or_
@@ -29,7 +30,17 @@ class UnknownGame(Malformed):
 def _versions() -> dict[str, dict[int, AnyGame]]:
     found: dict[str, dict[int, AnyGame]] = {}
     for point in (*(EntryPoint("", value, GROUP) for value in BUILT_IN), *entry_points(group=GROUP)):
-        game = with_defaults(point.load())
+        try:
+            loaded = point.load()
+        except Exception as error:
+            if point.value in BUILT_IN:
+                raise
+            # One broken plug-in must not take every game with it. Its matches wait as if it were uninstalled.
+            warnings.warn(
+                f"The game {point.value} is left out, since it fails to load: {error!r}", stacklevel=1
+            )
+            continue
+        game = with_defaults(loaded)
         if reserved := [event.type for event in game.events if event.type.startswith(RESERVED_PREFIXES)]:
             raise ValueError(f"{point.value} names its events {reserved} with a prefix of the engine's.")
         if game.rules_version in found.setdefault(game.id, {}):

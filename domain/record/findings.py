@@ -10,6 +10,7 @@ from turnlog.domain.match import events as ev
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Start
 from turnlog.domain.record.faults import quoted
+from turnlog.domain.record.seats import report_seats, seat_reports
 from turnlog.domain.record.verdict import Caveat, Draw, Rewind, Verdict
 from turnlog.domain.text import counted, duration
 from turnlog.domain.tournament.state import Tournament
@@ -50,7 +51,17 @@ def report_match(verdict: Verdict, match: Match, entries: Sequence[Entry]) -> No
         made = counted(len(draws) - proved, "draw")
         text = f"The seed in use, which is not revealed until the match ends. It has given {made} so far."
         verdict.unchecked.append(Caveat("seed", text))
-    verdict.unchecked += [*_entropy(match, entries, draws), *_restores(entries), _SENDERS]
+    verdict.seats = seat_reports(entries)
+    if match.format > 1:
+        report_seats(verdict)
+    if match.terms.hidden:
+        verdict.unchecked.append(
+            Caveat("hands", "Whether the host, who sees every hand, showed one to anybody.")
+        )
+    if match.signing:
+        verdict.unchecked += [*_links(entries), *_restores(entries)]
+    else:
+        verdict.unchecked += [*_entropy(match, entries, draws), *_restores(entries), _SENDERS]
     verdict.unchecked += [*_arbiters(entries), *_times(entries)]
     later = "A later ruling can still change the result." if match.ended else "The match was not over."
     verdict.unchecked.append(Caveat("later", f"Anything after version {match.version}. {later}"))
@@ -142,6 +153,16 @@ def _entropy(match: Match, entries: Sequence[Entry], draws: Sequence[Draw]) -> I
     yield Caveat(
         "entropy",
         "Whether the host foresaw or leaked the dice, or steered them through whoever gave entropy last.",
+    )
+
+
+def _links(entries: Sequence[Entry]) -> Iterator[Caveat]:
+    if unchained := [event.seat for _, event in engine_events(entries, ev.SeatTaken) if not event.chain]:
+        yield Caveat(
+            "entropy", f"{_seats(sorted(unchained))} joined with no chain, and so gave no links to the dice."
+        )
+    yield Caveat(
+        "entropy", "Whether the host looked ahead. It knows the rolls up to the next link of an honest seat."
     )
 
 

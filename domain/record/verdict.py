@@ -25,6 +25,7 @@ Topic = Literal[
     "texts",
     "receipt",
     "results",
+    "hands",
 ]
 
 
@@ -51,6 +52,24 @@ class Rewind(Struct, frozen=True):
     voided_draws: tuple[Draw, ...]
 
 
+class SeatReport(Struct, kw_only=True):
+    """Each list holds versions."""
+
+    seat: int
+    player: str
+    key: str | None
+    """The one that it joined with."""
+    signed: int = 0
+    """How many of its actions that key signed, or a key that it vouched for."""
+    unsigned: list[int] = []
+    key_lost_in: int | None = None
+    """Where its key was first replaced without the old one's signature."""
+    chain_ended_in: list[int] = []
+    timeouts: list[int] = []
+    forfeits: list[int] = []
+    codes_issued: list[int] = []
+
+
 class Verdict(Struct, kw_only=True):
     outcome: Outcome
     summary: str
@@ -66,3 +85,4 @@ class Verdict(Struct, kw_only=True):
     checked: list[str] = []
     unchecked: list[Caveat] = []
     rewinds: list[Rewind] = []
+    seats: list[SeatReport] = []

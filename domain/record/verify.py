@@ -1,6 +1,6 @@
 """Verifies a whole record, and checks it against any keys, receipts and entropy that the reader has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from turnlog.domain.record.format import End, text_hashes
 from turnlog.domain.record.match_check import verify_match
 from turnlog.domain.record.reading import Fault, Record, read_record
 from turnlog.domain.record.receipt import Receipt
+from turnlog.domain.record.seats import seat_reports
 from turnlog.domain.record.tournament_check import verify_tournament
 from turnlog.domain.record.verdict import Caveat, Verdict
 from turnlog.domain.text import counted
@@ -26,6 +27,7 @@ class Evidence(Struct, frozen=True):
     keys: Sequence[str] = ()
     receipts: Sequence[Receipt] = ()
     entropy: Sequence[str] = ()
+    seat_keys: Sequence[str] = ()
 
 
 class Verification(NamedTuple):
@@ -35,6 +37,11 @@ class Verification(NamedTuple):
 
 def cannot_check(why: str) -> Verdict:
     return Verdict(outcome="uncheckable", summary=f"Cannot check this record. {why}")
+
+
+def fault_summary(fault: Fault) -> str:
+    version = f" (version {fault.version})" if fault.version else ""
+    return f"Not sound: line {fault.line}{version}. {fault.why}"
 
 
 def verify(
@@ -47,7 +54,7 @@ def verify(
         record = read_record(data)
         state, faults = _decide_again(record, verdict, watch)
         faults = [*filter(None, [record.fault]), *faults, *_check_evidence(evidence, record)]
-        faults = faults or _unused_entropy(evidence, record)
+        faults = faults or [*_unused_entropy(evidence, record), *_not_signed_by_seat(evidence, record, state)]
     except Uncheckable as obstacle:
         # A file that was tampered with is unsound, whatever game it claims to be of.
         state, faults = None, [*filter(None, [record.fault]), *_check_evidence(evidence, record)]
@@ -59,8 +66,7 @@ def verify(
         verdict.key, verdict.pinned = end.key, end.key in evidence.keys
     if faults:
         fault = verdict.fault = min(faults, key=lambda fault: fault.line)
-        version = f" (version {fault.version})" if fault.version else ""
-        verdict.outcome, verdict.summary = "unsound", f"Not sound: line {fault.line}{version}. {fault.why}"
+        verdict.outcome, verdict.summary = "unsound", fault_summary(fault)
     elif state and end:
         _report(verdict, record, end, state, evidence)
     return Verification(verdict, record)
@@ -122,6 +128,27 @@ def _unused_entropy(evidence: Evidence, record: Record) -> list[Fault]:
     return faults
 
 
+def _not_signed_by_seat(
+    evidence: Evidence, record: Record, state: Match | Tournament | None
+) -> Iterator[Fault]:
+    reports = seat_reports(record.entries) if evidence.seat_keys and isinstance(state, Match) else []
+    for key in evidence.seat_keys:
+        own = next((report for report in reports if report.key == key), None)
+        if own is None:
+            yield Fault(
+                record.last_line,
+                None,
+                f"No seat joined with the key {key}. Unless it is mistyped, the host left it out.",
+            )
+        elif own.unsigned:
+            version = own.unsigned[0]
+            why = (
+                f"Seat {own.seat}'s key was replaced here without your key's signature, "
+                f"so {counted(len(own.unsigned), 'action')} may not be yours."
+            )
+            yield Fault(record.line_of(version), version, why)
+
+
 def _report(
     verdict: Verdict, record: Record, end: End, state: Match | Tournament, evidence: Evidence
 ) -> None:
@@ -157,6 +184,11 @@ def _report(
             verdict.unchecked.append(Caveat("receipt", text))
     for entropy in evidence.entropy:
         verdict.checked += _entropy_uses(entropy, record)
+    for report in verdict.seats:
+        if report.key in evidence.seat_keys:
+            verdict.checked.append(
+                f"Seat {report.seat} is yours, and every action that was sent for it has your signature."
+            )
 
 
 def _entropy_uses(entropy: str, record: Record) -> list[str]:

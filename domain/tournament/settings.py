@@ -67,6 +67,7 @@ class MatchSettings(Struct, frozen=True, kw_only=True):
     rated: bool = True
     spectator_delay_ms: int = 0
     dispute_pause_ms: int = 0
+    signed: Annotated[bool | UnsetType, Since(2)] = UNSET
 
 
 class Description(Struct, frozen=True):
@@ -130,6 +131,7 @@ class Settings(Struct, frozen=True, kw_only=True):
             join_ms=matches.join_ms,
             dispute_pause_ms=matches.dispute_pause_ms,
             table=table,
+            signed=matches.signed,
         )
 
 

@@ -41,6 +41,7 @@ def verify(
     key: Annotated[list[str] | None, Repeated] = None,
     receipt: Annotated[list[Path] | None, Repeated] = None,
     entropy: Annotated[list[str] | None, Repeated] = None,
+    seat_key: Annotated[list[str] | None, Repeated] = None,
     json: Annotated[bool, Parameter(negative="")] = False,
     max_seconds: MaxSeconds = DEFAULT_SECONDS,
 ) -> None:
@@ -49,13 +50,15 @@ def verify(
     Parameters
     ----------
     file
-        The record of a match or a tournament, or - for standard input.
+        The record of a match or a tournament, a tournament's bundle, or - for standard input.
     key
         The server's public key, as hex or base64, or a file with the answer of /v1/keys. May be repeated.
     receipt
         A file with a receipt that you were given. The record must hold what it stands for. May be repeated.
     entropy
         The entropy that you gave. The record must have used it. May be repeated.
+    seat_key
+        The public key that you joined with. It must have signed every action of that seat. May be repeated.
     json
         Print the verdict as JSON.
     max_seconds
@@ -64,7 +67,12 @@ def verify(
     configure_stdout()
     keys = [found for given in key or () for found in _keys(given)]
     texts = [text.encode(errors="replace").decode() for text in entropy or ()]
-    known = Evidence(keys, [_receipt(path) for path in receipt or ()], texts)
+    known = Evidence(
+        keys,
+        [_receipt(path) for path in receipt or ()],
+        texts,
+        [_seat_key(given) for given in seat_key or ()],
+    )
     verdict = verify_within(max_seconds, read_file(file), known).verdict
     if json:
         print(stdlib_json.dumps(msgspec.to_builtins(verdict), indent=2))
@@ -80,6 +88,13 @@ def _keys(given: str) -> list[str]:
         return [read_key(given)]
     except Malformed as refusal:
         usage_error(f"--key: {refusal.detail}")
+
+
+def _seat_key(given: str) -> str:
+    try:
+        return read_key(given)
+    except Malformed as refusal:
+        usage_error(f"--seat-key: {refusal.detail}")
 
 
 def _receipt(path: Path) -> Receipt:

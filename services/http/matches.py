@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from litestar import Router, delete, get, post
 from litestar.params import Parameter
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from turnlog.domain.chance import entropy_hash
 from turnlog.domain.games.registry import games
@@ -164,7 +164,10 @@ async def play_action(
     except ChanceNeeded as needed:
         needed.members = asdict(await services.queries.matches.need(match_id, needed.need))
         raise
-    return await services.queries.matches.accepted(match, entries, player)
+    accepted = await services.queries.matches.accepted(match, entries, player)
+    if action.receipt:
+        return replace(accepted, receipt=await services.exporter.receipt_for(entries[-1]))
+    return accepted
 
 
 @post("/matches/{match_id:str}/commands", status_code=200)

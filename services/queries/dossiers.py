@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 from turnlog.domain.chain import Entry
 from turnlog.domain.chance import block, chance_key, commitment_to
 from turnlog.domain.games.game import AnyGame
+from turnlog.domain.match import commands as cmd
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.commands import read_command
 from turnlog.domain.match.describe import rule_behind, subject_name
@@ -27,6 +28,7 @@ from turnlog.services.queries.views.dossiers import (
     DrawView,
     RefusedView,
     Sent,
+    Signed,
     Step,
 )
 from turnlog.services.queries.views.matches import EventView
@@ -199,6 +201,7 @@ class DossierQueries:
                 events[0].at,
                 cast("Json", events[0].command),
                 thought,
+                _signed(after, seat, command[0]),
             ),
             before=await self._renderer.match(before, sender) if before else None,
             after=await self._renderer.match(after, viewpoint),
@@ -218,6 +221,15 @@ class DossierQueries:
             rewind_voids=numbering.standing_after(first - 1, head.voided) if rewindable else 0,
             now=await self._renderer.match(head, viewpoint),
         )
+
+
+def _signed(after: Match, seat: int | None, first: Entry) -> Signed | None:
+    command = first.envelope.cause and cmd.read_command(first.envelope.cause.command)
+    if seat is None or not isinstance(command, cmd.Act | cmd.SeatAct | cmd.Resign):
+        return None
+    if after.signing is None or after.signing.seats[seat].key is None:
+        return "unsigned"
+    return "signed" if after.signing.seats[seat].vouched else "unvouched"
 
 
 def _derivation(after: Match, draws: Sequence[tuple[int, int]], revealed: Sequence[Entry]) -> Derivation:

@@ -8,10 +8,11 @@ from msgspec import Struct
 from turnlog.domain.chain import encode
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Terms
+from turnlog.domain.record.bundle import verify_file
 from turnlog.domain.record.reading import Record
 from turnlog.domain.record.transcript import seat_names
 from turnlog.domain.record.verdict import Verdict
-from turnlog.domain.record.verify import Evidence, cannot_check, verify
+from turnlog.domain.record.verify import Evidence, cannot_check
 from turnlog.domain.refusals import Unavailable
 from turnlog.infra.postgres.keys import Keys
 from turnlog.services.queries.views.matches import EventView, MatchView, event_views, match_view
@@ -67,7 +68,7 @@ def report_on(data: bytes, pinned: Sequence[str], own_keys: Sequence[str]) -> by
 
 def _report(data: bytes, pinned: Sequence[str], own_keys: Sequence[str]) -> bytes:
     states: list[Match] = []
-    verdict, record = verify(data, Evidence(keys=pinned), states.append)
+    verdict, record = verify_file(data, Evidence(keys=pinned), states.append)
     report = Report(verdict=verdict, signed_here=verdict.key in own_keys)
     if states and verdict.outcome != "uncheckable":
         try:

@@ -1,10 +1,14 @@
 """Signed records and receipts, as far as the viewer may see the stream."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 
+from turnlog.domain.chain import Entry
+from turnlog.domain.record.bundle import matches_in
 from turnlog.domain.record.format import Text, text_hashes, write_record
 from turnlog.domain.record.receipt import Receipt, issue_receipt
-from turnlog.domain.refusals import NotFound
+from turnlog.domain.refusals import Conflict, NotFound, TooLarge
+from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.log import Log
@@ -15,6 +19,8 @@ from turnlog.services.queries.visibility import Visibility, require_open
 from turnlog.services.records.keys import KeyList
 from turnlog.services.runtime.players import ERASED, Player, PlayerRepository
 from turnlog.services.runtime.seat_names import SeatNames
+
+MAX_BUNDLED_MATCHES = 2000
 
 
 class RecordExporter:
@@ -50,9 +56,31 @@ class RecordExporter:
         return await self._receipt(match.id, version or match.version)
 
     async def tournament_record(self, tournament_id: str) -> bytes:
-        state = (await self._tournaments.load(tournament_id, as_evidence=True)).state
+        return await self._tournament_record(
+            (await self._tournaments.load(tournament_id, as_evidence=True)).state
+        )
+
+    async def _tournament_record(self, state: Tournament) -> bytes:
         staff = await self._players.find(state.staff)
         return await self._record(state.id, state.version, {each.id: each.name for each in staff.values()})
+
+    async def bundle(self, tournament_id: str, viewer: Player | None) -> AsyncIterator[bytes]:
+        """A tournament's record, then its matches'. Those that have no record yet are left out."""
+        state = (await self._tournaments.load(tournament_id, as_evidence=True)).state
+        match_ids = await in_thread(matches_in, state, await self._log.read(state.id, 0, state.version))
+        if len(match_ids) > MAX_BUNDLED_MATCHES:
+            raise TooLarge(
+                f"A bundle holds {MAX_BUNDLED_MATCHES:,} matches at most. Export their records one by one."
+            )
+        first = await self._tournament_record(state)
+
+        async def records() -> AsyncIterator[bytes]:
+            yield first
+            for match_id in match_ids:
+                with suppress(NotFound, Conflict):
+                    yield await self.match_record(match_id, viewer, None)
+
+        return records()
 
     async def tournament_receipt(self, tournament_id: str, version: int | None) -> Receipt:
         state = (await self._tournaments.load(tournament_id, version, as_evidence=True)).state
@@ -75,4 +103,8 @@ class RecordExporter:
     async def _receipt(self, stream: str, version: int) -> Receipt:
         if not (entries := await self._log.read(stream, version - 1, version)):
             raise NotFound(f"{stream[:40]} has no version {version}.")
-        return issue_receipt(entries[0], await self._keys.current(), self._heartbeat.now())
+        return await self.receipt_for(entries[0])
+
+    async def receipt_for(self, entry: Entry) -> Receipt:
+        """For an event that its reader has been shown."""
+        return issue_receipt(entry, await self._keys.current(), self._heartbeat.now())

@@ -112,6 +112,9 @@ class ActionRequest(Struct, frozen=True, forbid_unknown_fields=True):
         None
     )
     cards: Annotated[list[Card], Meta(max_length=1000, description="Typed: the ids, in order.")] | None = None
+    receipt: Annotated[bool, Meta(description="Adds the server's signature on the new version's hash.")] = (
+        False
+    )
 
     def sent(self) -> SentAction:
         signed = _or_unset(self.link), _or_unset(self.signature)

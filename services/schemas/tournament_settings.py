@@ -89,6 +89,7 @@ class SettingsRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     clock: Clock | None = None
     join_seconds: Wait | None = None
     rated: bool = True
+    signed: Annotated[bool, Meta(description="Online, whether its matches are signed.")] = False
     spectator_delay_seconds: Seconds = 0
     dispute_pause_seconds: Annotated[float, Meta(ge=0, le=24 * 3600)] = 0
     preset: (
@@ -163,6 +164,7 @@ class SettingsRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
             clock=(self.clock or DEFAULT_CLOCK).control(),
             join_ms=milliseconds(self.join_seconds or DEFAULT_JOIN_SECONDS),
             rated=self.rated,
+            signed=self.signed or UNSET,
             spectator_delay_ms=milliseconds(self.spectator_delay_seconds),
             dispute_pause_ms=milliseconds(self.dispute_pause_seconds),
         )
@@ -276,6 +278,7 @@ def settings_request(settings: Settings, name: str, description: str | None = No
         ),
         join_seconds=matches.join_ms / 1000,
         rated=matches.rated,
+        signed=bool(matches.signed),
         spectator_delay_seconds=matches.spectator_delay_ms / 1000,
         dispute_pause_seconds=matches.dispute_pause_ms / 1000,
     )

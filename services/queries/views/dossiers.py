@@ -1,6 +1,7 @@
 """Disputes and dossiers as callers get them."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -29,6 +30,9 @@ class DisputeView(Struct, frozen=True, kw_only=True):
     open: bool
 
 
+Signed = Literal["signed", "unvouched", "unsigned"]
+
+
 class Sent(Struct, frozen=True):
     by: str
     seat: int | None
@@ -37,6 +41,9 @@ class Sent(Struct, frozen=True):
     command: Json
     thought_seconds: float
     """Since the command before it."""
+    signed: Signed | None
+    """Of a seat's action: `signed` by the key that it joined with or one vouched for, `unvouched` once its
+    key was replaced without the old one, or `unsigned`. Null for any other command."""
 
 
 class Step(Struct, frozen=True):

@@ -13,6 +13,7 @@ from turnlog.domain.match.evolve import read_event
 from turnlog.domain.match.scoresheets import undo_obstacle
 from turnlog.domain.match.state import Match, OpenDispute, Status
 from turnlog.domain.match.terms import Table
+from turnlog.domain.record.receipt import Receipt
 from turnlog.services.queries.visibility import OUTSIDER, Viewpoint
 from turnlog.services.runtime.times import moment
 from turnlog.services.schemas.fields import Json
@@ -129,11 +130,12 @@ class EventPage(Struct, frozen=True):
     next: str | None
 
 
-class Accepted(Struct, frozen=True):
+class Accepted(Struct, frozen=True, omit_defaults=True):
     version: int
     hash: str
     events: list[EventView]
     match: MatchView
+    receipt: Receipt | None = None
 
 
 def _clock(match: Match) -> ClockView | None:

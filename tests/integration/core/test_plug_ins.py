@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support.api import admin, play, start_match
+from tests.support.commands import turnlog
 from tests.support.example_game import install_pig
 from tests.support.hall import Hall
 from tests.support.waiting import eventually
@@ -127,3 +128,11 @@ def test_an_uninstalled_game_stops_only_its_own_matches(start_server, tmp_path):
         ).returncode
         == 2
     )
+
+
+def test_a_plug_in_that_fails_to_load_is_named_and_left_out(tmp_path):
+    (info := tmp_path / "broken-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(f"[{registry.GROUP}]\nbroken = no_such_module:GAME\n")
+    printed = turnlog("simulate", "bump-it-up", "--matches", 1, env={"PYTHONPATH": str(tmp_path)})
+    assert "no_such_module:GAME is left out" in printed

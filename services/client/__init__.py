@@ -1,4 +1,4 @@
-"""A small typed client for bots. It retries with idempotency keys, and its feeds reconnect by themselves."""
+"""A small typed client for bots. It retries with idempotency keys, reconnects its feeds, and signs."""
 
 import asyncio
 import secrets
@@ -7,11 +7,16 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing, suppress
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 from typing import Any, Self
 
 import httpx
 import msgspec
 from msgspec import Struct
+
+from turnlog.services.client.seat_file import default_directory
+from turnlog.services.client.signer import Signer
+from turnlog.services.client.witness import Alarm, ShownPage
 
 Json = dict[str, Any]
 
@@ -45,6 +50,8 @@ class Match(Struct, frozen=True):
     result: Result | None
     deadline: datetime | None
     invite: str | None
+    signed: bool = False
+    unready: list[int] = []
 
 
 class Event(Struct, frozen=True):
@@ -80,8 +87,23 @@ async def _back_off(failures: int, response: httpx.Response | None) -> None:
 
 
 class Client:
-    def __init__(self, url: str, token: str | None = None, *, patience: float = 120) -> None:
-        """`patience` is how many seconds a request keeps trying while the server is away."""
+    def __init__(
+        self,
+        url: str,
+        token: str | None = None,
+        *,
+        patience: float = 120,
+        seats: Path | None = None,
+        on_alarm: Callable[[str, Alarm], bool] = lambda match_id, alarm: False,
+    ) -> None:
+        """`patience` is how many seconds a request keeps trying while the server is away.
+
+        `seats` is the folder for the keys of signed matches. `on_alarm` says whether to play on in one whose
+        history is not what this seat played; if not, the `Alarm` is raised.
+        """
+        self._seats, self._on_alarm = seats or default_directory(), on_alarm
+        self._signers: dict[str, Signer] = {}
+        self._waiting: set[asyncio.Task[None]] = set()
         self.token, self._patience = token, patience
         self.entropy: dict[str, str] = {}
         """What was given on joining each match, for `turnlog verify --entropy`."""
@@ -97,6 +119,9 @@ class Client:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        for task in self._waiting:
+            task.cancel()
+        await asyncio.gather(*self._waiting, return_exceptions=True)
         await self._http.aclose()
 
     def _headers(self) -> dict[str, str]:
@@ -144,9 +169,94 @@ class Client:
 
     async def join(self, match_id: str, invite: str | None = None) -> Match:
         entropy = self.entropy.setdefault(match_id, secrets.token_hex(16))
-        match = await self._match("POST", f"/{match_id}/join", {"entropy": entropy, "invite": invite})
+        body = {"entropy": entropy, "invite": invite}
+        with suppress(Refused):  # Joining gives the reason.
+            if (
+                await self.request("GET", f"/v1/matches/{match_id}", **({"invite": invite} if invite else {}))
+            )["signed"]:
+                body |= (await self._signer(match_id)).joining()
+        match = await self._ready(await self._match("POST", f"/{match_id}/join", body))
         self._playing.add(match_id)
+        if match.signed and match.status in ("open", "paused"):
+            self._waiting.add(task := asyncio.create_task(self._ready_when_full(match)))
+            task.add_done_callback(self._waiting.discard)
         return match
+
+    async def seat_key(self, match_id: str) -> str:
+        """The key that this seat joined a signed match with, for `turnlog verify --seat-key`."""
+        return (await self._signer(match_id)).first_key
+
+    async def _signer(self, match_id: str) -> Signer:
+        if match_id not in self._signers:
+            player_id = (await self.request("GET", "/v1/players/me"))["id"]
+            self._signers.setdefault(match_id, Signer(match_id, player_id, self._seats))
+        return self._signers[match_id]
+
+    async def _ready_when_full(self, match: Match) -> None:
+        with suppress(Refused, Alarm):  # The next call that needs the match meets it again.
+            async with aclosing(
+                self._feed(lambda: f"/v1/matches/{match.id}/feed?after={match.version}")
+            ) as feed:
+                async for _ in feed:
+                    if (await self.match(match.id)).status not in ("open", "paused"):
+                        return
+
+    async def _ready(self, match: Match) -> Match:
+        """The match, once this seat has given any chain or first link that it owes."""
+        if not (match.unready and self.token):
+            return match
+        signer = await self._signer(match.id)
+        async with signer.lock:
+            return await self._catch_up(signer, match)
+
+    async def _catch_up(self, signer: Signer, match: Match) -> Match:
+        """Check the history, and send whatever must come before a move."""
+        while True:
+            await self._witness(signer, match)
+            if (body := signer.due()) is None:
+                return match
+            try:
+                match = await self._command(signer, match.id, body)
+            except Refused as refusal:
+                # Something came in between, unless the history is still the same.
+                match = await self._match("GET", f"/{match.id}")
+                if refusal.status not in (403, 409) or match.version == len(signer.witness.entries):
+                    raise
+
+    async def _witness(self, signer: Signer, match: Match) -> None:
+        with suppress(Alarm):
+            await self._read_history(signer, match.id)
+            signer.check()
+            if signer.witness.holds(match.version, match.hash):
+                return
+        signer.start_again()  # What was read before may be of a history that is gone.
+        await self._read_history(signer, match.id)
+        try:
+            signer.check()
+        except Alarm as alarm:
+            if not self._on_alarm(match.id, alarm):
+                raise
+            signer.accept()
+
+    async def _read_history(self, signer: Signer, match_id: str) -> None:
+        """The last event that is known comes again, to show that the server still has it."""
+        witness = signer.witness
+        cursor: str | None = str(max(0, len(witness.entries) - 1))
+        again = bool(witness.entries)
+        while cursor is not None:
+            response = await self.send("GET", f"/v1/matches/{match_id}/events", cursor=cursor, limit=1000)
+            page = msgspec.json.decode(response.content, type=ShownPage)
+            if again and not (page.events and witness.holds(page.events[0].version, page.events[0].hash)):
+                raise Alarm("The history has changed.")
+            for event in page.events[again:]:
+                witness.add(event)
+            cursor, again = page.next, False
+
+    async def _command(self, signer: Signer | None, match_id: str, body: Json) -> Match:
+        answer = await self.request("POST", f"/v1/matches/{match_id}/commands", body)
+        if signer:
+            signer.answered(answer)
+        return msgspec.convert(answer["match"], Match)
 
     async def enter(self, code: str, name: str | None = None) -> str:
         """Enter a tournament with its join code or an entrant's code, check in, and give its id."""
@@ -160,12 +270,26 @@ class Client:
         return await self._match("POST", f"/{match_id}/bots", {"level": level, "count": count})
 
     async def match(self, match_id: str) -> Match:
-        return await self._match("GET", f"/{match_id}")
+        return await self._ready(await self._match("GET", f"/{match_id}"))
 
     async def act(self, match: Match, action: Mapping[str, Any]) -> Match:
-        body = {"action": action, "expected_version": match.version}
-        answer = await self.request("POST", f"/v1/matches/{match.id}/commands", body)
-        return msgspec.convert(answer["match"], Match)
+        if not match.signed:
+            return await self._command(None, match.id, {"action": action, "expected_version": match.version})
+        signer = await self._signer(match.id)
+        async with signer.lock:
+            await self._catch_up(signer, match)
+            # A resignation needs no current version, and this seat's own new key makes no move stale.
+            latest = signer.witness.at()
+            seen = signer.witness.holds(match.version, match.hash)
+            if action.get("type") == "resign":
+                version = latest.version
+            elif not seen:
+                raise Refused(
+                    409, "stale-version", "The match's history no longer holds the version that you saw."
+                )
+            else:
+                version = latest.version if latest.play_version <= match.version else match.version
+            return await self._command(signer, match.id, signer.signed(action, version))
 
     async def events(self, match_id: str, after: int = 0) -> list[Event]:
         events: list[Event] = []
@@ -205,7 +329,10 @@ class Client:
                 if name in ("turn", "ended"):
                     match = msgspec.json.decode(data, type=Match)
                     told = match.id in missed and match.version <= missed[match.id].version
-                    news = [] if told else [match]
+                    if not told and match.unready:
+                        await self._ready(match)  # The feed will say when it is this seat's turn.
+                    else:
+                        news = [] if told else [match]
                 elif name == "seat":
                     await self._take_seat(msgspec.json.decode(data), tournament)
                 elif name in (_CONNECTED, "tournament-ended"):
@@ -215,6 +342,9 @@ class Client:
                     news = list(missed.values())
                 for match in news:
                     (self._playing.discard if match.status in _ENDED else self._playing.add)(match.id)
+                    if match.status in _ENDED and (signer := self._signers.pop(match.id, None)):
+                        async with signer.lock:
+                            await self._witness(signer, match)
                     over = over or (match.id == until and match.status in _ENDED)
                     yield match
                 if over:
