@@ -6,6 +6,8 @@ from contextlib import ExitStack
 import hypothesis
 import pytest
 
+# The tests start hundreds of processes, each of which would otherwise compile all of Turnlog again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.cluster import running_cluster  # noqa: E402
