@@ -12,6 +12,8 @@ services:
       TURNLOG_REDIS_URL: redis://:${STORE_PASSWORD}@redis
       TURNLOG_ADMIN_TOKEN: ${TURNLOG_ADMIN_TOKEN:?Set it in .env}
       TURNLOG_PUBLIC_URL: ${TURNLOG_PUBLIC_URL:-}
+      TURNLOG_REGISTRATION: ${TURNLOG_REGISTRATION:-}
+      TURNLOG_TOURNAMENT_CREATION: ${TURNLOG_TOURNAMENT_CREATION:-}
       # A proxy on the host arrives from the network's gateway, not from loopback.
       FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     depends_on:

@@ -23,17 +23,14 @@ from turnlog.domain.match.pending import Context
 from turnlog.domain.match.state import Match
 from turnlog.infra.postgres.appends import Append
 from turnlog.infra.postgres.database import Database
-from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.migrate import migrate
-from turnlog.infra.postgres.players import PlayerStore
 from turnlog.infra.postgres.writer import Writer
 from turnlog.infra.settings import Settings
 from turnlog.services.commands.matches import new_seed
-from turnlog.services.commands.players import PlayerCommands
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.outbox import match_append
-from turnlog.services.runtime.players import PlayerRepository
 from turnlog.services.schemas.matches import NewMatch
+from turnlog.services.wiring import connected
 
 _PROCESSES = 2
 _MATCHES_A_COMMIT = 50
@@ -55,18 +52,8 @@ class Filled(NamedTuple):
 async def fill(settings: Settings, players: int, plans: Sequence[Plan]) -> Filled:
     await migrate(settings)
     url = settings.database_url or ""
-    async with Database(url) as database:
-        made = await in_parallel(
-            [
-                partial(
-                    PlayerCommands(
-                        store := PlayerStore(database), PlayerRepository(store, None), Log(database)
-                    ).register,
-                    "Bench",
-                )
-            ]
-            * players
-        )
+    async with connected(settings) as backend:
+        made = await in_parallel([partial(backend.commands.players.register, "Bench")] * players)
     tokens = {player.id: token for player, token in made}
     with ProcessPoolExecutor(_PROCESSES, multiprocessing.get_context("spawn")) as pool:
         shares = [

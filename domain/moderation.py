@@ -1,4 +1,4 @@
-"""Roles, bans and held names, and what each lets a player do."""
+"""An account's roles, ban and held name, and the kinds of report and of moderator's act."""
 
 from datetime import UTC, datetime
 from typing import Literal
@@ -10,11 +10,14 @@ from turnlog.domain.refusals import Forbidden
 Role = Literal["moderator", "organizer"]
 """An organizer may create tournaments where that is by invitation only."""
 Flag = Role | Literal["banned", "name-held"]
+InvitedAs = Literal["player", "organizer"]
+SignInMethod = Literal["registration", "code", "admin-code", "recovery", "passkey", "replacement"]
 ReportKind = Literal["name", "message", "tournament"]
 ActType = Literal[
     "ban",
     "lift-ban",
     "rename",
+    "free-name",
     "remove-message",
     "remove-tournament",
     "dismiss-report",

@@ -20,7 +20,7 @@ _URL_PASSWORD = re.compile(r"(://[^\s/:@]*:)([^\s/]+)(?=@)|([?&]password=)([^\s&
 # A shorter password is likely to be a common word, such as the user's name. It is hidden inside URLs only.
 _SHORTEST_BARE_PASSWORD = 10
 # At `info` and below these would write each request's URL or each frame, which can hold a token.
-_VERBOSE_LOGGERS = ("asyncio", "httpcore", "httpx", "uvicorn", "uvicorn.error", "websockets")
+_VERBOSE_LOGGERS = ("asyncio", "fido2", "httpcore", "httpx", "uvicorn", "uvicorn.error", "websockets")
 
 
 class _ScrubbedStderr:

@@ -20,6 +20,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     admin_token: str | None = None
     public_url: str | None = None
     """The address that people reach the server at, for links and QR codes."""
+    registration: Literal["open", "invitation"] = "open"
+    tournament_creation: Literal["open", "invitation"] = "open"
     rate_limits: Literal["on", "off"] = "on"
     max_feeds: Annotated[int, Meta(ge=1)] = 20_000
     webhooks_private: Literal["allow", "refuse"] = "refuse"

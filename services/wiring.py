@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from turnlog.domain.refusals import Malformed, Unavailable
 from turnlog.infra.background import BackgroundTask, running
+from turnlog.infra.postgres.accounts import AccountStore
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.heartbeat import Heartbeat
 from turnlog.infra.postgres.jobs import JobQueue
 from turnlog.infra.postgres.keys import Keys
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.postgres.moderation import ModerationStore
 from turnlog.infra.postgres.players import PlayerStore
 from turnlog.infra.postgres.signals import APPENDED, PLAYERS, Signals
 from turnlog.infra.postgres.tail import Tail
@@ -27,11 +29,16 @@ from turnlog.projections.history import HISTORY
 from turnlog.projections.lobby import LOBBY
 from turnlog.projections.projector import Projector
 from turnlog.projections.ratings import RATINGS
+from turnlog.services.commands.account_changes import AccountWriter
+from turnlog.services.commands.admission import AdmissionCommands
 from turnlog.services.commands.arbitration import ArbitrationCommands
 from turnlog.services.commands.entrants import EntrantCommands
 from turnlog.services.commands.imports import ImportCommands
 from turnlog.services.commands.matches import MatchCommands
+from turnlog.services.commands.moderation import ModerationCommands
 from turnlog.services.commands.players import PlayerCommands
+from turnlog.services.commands.recovery import RecoveryCommands
+from turnlog.services.commands.reports import ReportCommands
 from turnlog.services.commands.results import ResultCommands
 from turnlog.services.commands.rounds import RoundCommands
 from turnlog.services.commands.seats import SeatCommands
@@ -47,6 +54,7 @@ from turnlog.services.feeds.rights import RightsChecker
 from turnlog.services.feeds.seats import SeatFeeds
 from turnlog.services.feeds.talk import TalkFeeds
 from turnlog.services.feeds.tournaments import TournamentFeeds
+from turnlog.services.queries.accounts import AccountQueries
 from turnlog.services.queries.dossiers import DossierQueries
 from turnlog.services.queries.health import HealthQueries
 from turnlog.services.queries.history import HistoryQueries
@@ -54,6 +62,8 @@ from turnlog.services.queries.leaderboards import LeaderboardQueries
 from turnlog.services.queries.lobby import LobbyQueries
 from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.matches import MatchQueries
+from turnlog.services.queries.moderation import ModerationQueries
+from turnlog.services.queries.personal_data import PersonalData
 from turnlog.services.queries.standings import StandingsQueries
 from turnlog.services.queries.strikes import StrikeQueries
 from turnlog.services.queries.talk import TalkQueries
@@ -87,6 +97,10 @@ SWEEP_SECONDS = 300
 
 class Commands(NamedTuple):
     players: PlayerCommands
+    recovery: RecoveryCommands
+    admission: AdmissionCommands
+    reports: ReportCommands
+    moderation: ModerationCommands
     strikes: StrikeCommands
     matches: MatchCommands
     seats: SeatCommands
@@ -104,6 +118,9 @@ class Commands(NamedTuple):
 class Queries(NamedTuple):
     players: PlayerRepository
     statuses: StatusRepository
+    accounts: AccountQueries
+    personal_data: PersonalData
+    moderation: ModerationQueries
     strikes: StrikeQueries
     matches: MatchQueries
     dossiers: DossierQueries
@@ -145,7 +162,7 @@ class Backend:
         self, settings: Settings, log: Log, writing: Database, redis: RedisStore, log_id: str, secret: bytes
     ) -> None:
         self.settings, self.log, self.database, self.redis = settings, log, log.database, redis
-        self.log_id = log_id
+        self.log_id, self._secret = log_id, secret
         self.writer = Writer(writing)
         self.heartbeat = Heartbeat(writing, self.writer, self.database)
         self.projections = Projector(PROJECTIONS, log, redis, log_id)
@@ -189,7 +206,9 @@ class Backend:
     def _make_commands(self) -> Commands:
         log, writer, heartbeat, calculator = self.log, self.writer, self.heartbeat, self._calculator
         matches = MatchCommands(self.matches, log, writer, heartbeat, Quotas(log, on=self._limits.on))
-        players = PlayerCommands(PlayerStore(self.database), self._players, log, matches)
+        accounts = AccountWriter(PlayerStore(self.database), log, self._forget_player)
+        admission = AdmissionCommands(accounts, self._statuses, self.settings, heartbeat.now)
+        players = PlayerCommands(accounts, self._players, admission, log, matches)
         arbitration = ArbitrationCommands(matches, self.matches, self.tournaments)
         self._tables = TableOpener(matches, self.tournaments, log)
         streams = StreamWriter(self.tournaments, log, writer)
@@ -199,22 +218,40 @@ class Backend:
         entrants = EntrantCommands(
             tournaments, self.tournaments, players, self._invitations, log, self._limits
         )
+        talk = TalkCommands(
+            StreamWriter(self._rooms, log, writer),
+            self._rooms,
+            self.tournaments,
+            log,
+            self._limits,
+            heartbeat.now,
+        )
+        settings = SettingsCommands(tournaments, self.tournaments, self._players, log)
         return Commands(
             players,
+            RecoveryCommands(
+                accounts, AccountStore(self.database), self._players, self._secret, heartbeat.now
+            ),
+            admission,
+            ReportCommands(accounts, self._players, self._rooms, self.tournaments, log),
+            ModerationCommands(
+                accounts,
+                self._players,
+                self._statuses,
+                self.tournaments,
+                settings,
+                entrants,
+                talk,
+                log,
+                heartbeat.now,
+            ),
             StrikeCommands(log, writer, self._players, heartbeat),
             matches,
             SeatCommands(matches, self.matches, self.tournaments, self._codes),
             arbitration,
-            TalkCommands(
-                StreamWriter(self._rooms, log, writer),
-                self._rooms,
-                self.tournaments,
-                log,
-                self._limits,
-                heartbeat.now,
-            ),
+            talk,
             tournaments,
-            SettingsCommands(tournaments, self.tournaments, self._players, log),
+            settings,
             entrants,
             ImportCommands(entrants, self.tournaments, self._pool, log),
             RoundCommands(tournaments, self.tournaments, self.matches),
@@ -230,16 +267,22 @@ class Backend:
             self._rooms, matches, tournaments, self._visibility, players, self._seat_names, log, now
         )
         leaderboards = LeaderboardQueries(reader(RATINGS), *shared)
+        history = HistoryQueries(reader(HISTORY), leaderboards, log, self._seat_names, *shared)
+        stores = AccountStore(self.database), ModerationStore(self.database)
+        accounts, strikes = AccountQueries(*stores, self._statuses), StrikeQueries(log, players)
         return Queries(
             players,
             self._statuses,
-            StrikeQueries(log, players),
+            accounts,
+            PersonalData(accounts, history, leaderboards, strikes, *stores, tournaments, log),
+            ModerationQueries(stores[1], players, tournaments, log),
+            strikes,
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
             DossierQueries(matches, tournaments, self._renderer, talk, log, now),
             talk,
             LobbyQueries(reader(LOBBY), self._seat_names, *shared[1:], log),
             leaderboards,
-            HistoryQueries(reader(HISTORY), leaderboards, log, self._seat_names, *shared),
+            history,
             TournamentQueries(tournaments, matches, players, self._calculator, log, codes, now),
             StandingsQueries(tournaments, self._calculator),
             self._invitations,
@@ -296,6 +339,10 @@ class Backend:
         runner.handle(RETRY, webhooks.retry, at_once=64)
         return runner
 
+    def _forget_player(self, player_id: str | None = None) -> None:
+        self._players.forget(player_id)
+        self._statuses.forget(player_id)
+
     def _subscribe(self) -> None:
         self.writer.on_commit.append(self.feeds.hub.committed)
         self.feeds.hub.on_drain.append(self.heartbeat.stop)
@@ -303,13 +350,11 @@ class Backend:
             self.matches.forget,
             self.tournaments.forget,
             self._rooms.forget,
-            self._players.forget,
-            self._statuses.forget,
+            self._forget_player,
             self.commands.matches.forget_seeds,
             self.feeds.hub.close_all,
         ]
-        self._signals.listen(PLAYERS, self._players.forget)
-        self._signals.listen(PLAYERS, self._statuses.forget)
+        self._signals.listen(PLAYERS, self._forget_player)
         self._signals.listen(PLAYERS, self.feeds.hub.rights.changed)
         self._signals.listen(APPENDED, self.projections.wake)
         self._signals.listen(APPENDED, lambda due: self._jobs.expect(int(due)) if due else None)
@@ -328,6 +373,7 @@ class Backend:
             "feed poll": hub.poll,
             "feed rights": hub.rights.run,
             "feed heartbeat": hub.keep_alive,
+            "tokens in use": self._players.note_tokens_in_use,
             "idempotency keys": self._expire_idempotency_keys,
         }
 

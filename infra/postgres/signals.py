@@ -11,7 +11,7 @@ from turnlog.infra.postgres.url import CONNECT_SECONDS
 APPENDED = "turnlog_appended"
 """Once a batch. The payload is the time at which its soonest job is due, if it set one."""
 PLAYERS = "turnlog_players"
-"""The payload is the id of a player whose name or tokens have changed."""
+"""The payload is the id of a player whose name, tokens or status have changed."""
 
 CHECK_SECONDS = 2
 

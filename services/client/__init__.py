@@ -158,9 +158,10 @@ class Client:
     async def _match(self, method: str, path: str, body: Any = None) -> Match:
         return msgspec.convert(await self.request(method, f"/v1/matches{path}", body), Match)
 
-    async def register(self, name: str, *, bot: bool = True) -> str:
+    async def register(self, name: str, *, bot: bool = True, invitation: str | None = None) -> str:
         """Become a new player, and give their id. Keep `token` to be the same player next time."""
-        player = await self.request("POST", "/v1/players", {"name": name, "bot": bot})
+        invited = {"invitation": invitation} if invitation else {}
+        player = await self.request("POST", "/v1/players", {"name": name, "bot": bot, **invited})
         self.token = player["token"]
         return str(player["id"])
 

@@ -7,6 +7,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnlog.domain.refusals import Conflict, Malformed
+from turnlog.domain.reserved_names import account_name
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.decide import decide
@@ -177,9 +178,10 @@ class EntrantCommands:
         name: str | None = None,
         key: IdempotencyKey | None = None,
         tournament_id: str | None = None,
+        device: str | None = None,
     ) -> Joined:
         """With a join code, enter; with an entrant's, become that entrant. Without a player, make one."""
-        token = None
+        token, name = None, None if name is None else account_name(name)
         repeated = await earlier_request(self._log, key)
         if repeated and player:
             state = await self._tournaments.at(repeated.subject, repeated.last_version)
@@ -201,7 +203,10 @@ class EntrantCommands:
                 )
                 self._limits.spend(NEW_PLAYERS, address)
             # The key goes to the step that issues a secret. The next does nothing when it is repeated.
-            (player, token), key = await self._players.register(name, key=key), None
+            (player, token), key = (
+                await self._players.register(name, device=device, sponsor=state.director, key=key),
+                None,
+            )
         joining = player
 
         async def prepare(present: Tournament) -> WithTexts:

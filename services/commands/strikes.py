@@ -20,8 +20,8 @@ class StrikeCommands:
     def __init__(self, log: Log, writer: Writer, players: PlayerRepository, heartbeat: Heartbeat) -> None:
         self._log, self._writer, self._players, self._heartbeat = log, writer, players, heartbeat
 
-    async def set_struck(self, player_id: str, reason: str, *, struck: bool) -> None:
-        """Strike or restore a player's results. Repeating the last decision changes nothing."""
+    async def set_struck(self, player_id: str, reason: str, *, struck: bool) -> bool:
+        """Strike or restore a player's results. False if that was the last decision too."""
         stream = moderation_stream((await self._players.get(player_id)).id)
         # The reason is about the player, so erasing them erases it.
         text = salted_text(stream, player_id, clean_reason(reason))
@@ -30,6 +30,8 @@ class StrikeCommands:
         for _ in range(ATTEMPTS):
             past = await self._log.read(stream)
             append = Append([write_after(stream, past, self._heartbeat.now(), cause, event)], texts=[text])
-            if is_struck(past) == struck or await self._writer.append(append) == "appended":
-                return
+            if is_struck(past) == struck:
+                return False
+            if await self._writer.append(append) == "appended":
+                return True
         raise Unavailable("This player's standing is changing too quickly. Try again.")

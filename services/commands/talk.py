@@ -80,11 +80,12 @@ class TalkCommands:
         if (await self._rooms.head(stream)).talk_on != on:
             await self._append(stream, by, TalkSwitched(on))
 
-    async def remove(self, message_id: str, by: str) -> None:
+    async def remove(self, message_id: str, by: str) -> Text:
         """Erase any message, and have open pages drop it. The caller has checked who may."""
         text = await self._rooms.text(message_id)
         if await self._log.erase_text(text.id):
             await self._append(text.stream, by, MessageRemoved(text.id))
+        return text
 
     async def _announcements(self, tournament_id: str, by: str) -> str:
         if (await self._tournaments.existing(tournament_id)).role_of(by) is None:

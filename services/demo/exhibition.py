@@ -60,16 +60,23 @@ TABLES = (
 )
 
 
-async def play(base_url: str, directory: Path | None = None) -> None:
-    """Runs until cancelled. Given a directory to keep their tokens in, the same bots return each time."""
+async def play(base_url: str, directory: Path | None = None, admin_token: str | None = None) -> None:
+    """Runs until cancelled. Given a directory to keep their tokens in, the same bots return each time.
+
+    A server that is by invitation only lets them in on the admin's token.
+    """
     paces: dict[str, float] = {}
     async with AsyncExitStack() as stack:
         clients = {
             name: await stack.enter_async_context(Client(base_url, patience=float("inf")))
             for name in (*BOTS, DIRECTOR)
         }
-        await _sign_in(clients, directory / TOKENS_FILE if directory else None)
+        await _sign_in(clients, directory / TOKENS_FILE if directory else None, admin_token)
         director = clients.pop(DIRECTOR)
+        if admin_token:
+            admin = await stack.enter_async_context(Client(base_url, admin_token, patience=float("inf")))
+            path = f"/v1/players/{(await director.request('GET', '/v1/players/me'))['id']}/roles/organizer"
+            await admin.request("PUT", path, {"reason": "It hosts the bots' tournaments."})
         async with asyncio.TaskGroup() as tasks:
             for name, client in clients.items():
                 bot = ApiBot(client, BOTS[name], lambda match: paces.get(match.id, TOURNAMENT_PACE_SECONDS))
@@ -79,14 +86,14 @@ async def play(base_url: str, directory: Path | None = None) -> None:
                 tasks.create_task(_keep_playing(table, list(clients.values()), paces))
 
 
-async def _sign_in(clients: dict[str, Client], file: Path | None) -> None:
+async def _sign_in(clients: dict[str, Client], file: Path | None, sponsor: str | None) -> None:
     kept = _kept_tokens(file)
     for name, client in clients.items():
         client.token = kept.get(name)
         try:
             await client.request("GET", "/v1/players/me")
         except Refused:
-            client.token = None
+            client.token = sponsor
             await client.register(name)
     _keep_tokens(file, {name: client.token for name, client in clients.items()})
 

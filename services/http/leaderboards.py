@@ -49,7 +49,8 @@ async def show_strike(request: HttpRequest, player_id: str) -> StrikeRecord:
 async def strike(request: HttpRequest, player_id: str, data: StrikeReason) -> StrikeRecord:
     """As the admin, take every match that a player sat in, or sits in later, out of everyone's ratings."""
     await request.admin()
-    await request.commands.strikes.set_struck(player_id, data.reason, struck=True)
+    if await request.commands.strikes.set_struck(player_id, data.reason, struck=True):
+        await request.commands.moderation.note("strike", player_id, reason=data.reason)
     return await request.queries.strikes.record(player_id)
 
 
@@ -61,7 +62,8 @@ async def lift_strike(
     await request.admin()
     if (reason := data.reason if data else reason) is None:
         raise Malformed("Lifting a strike takes a `reason`, in the body or in the query.")
-    await request.commands.strikes.set_struck(player_id, reason, struck=False)
+    if await request.commands.strikes.set_struck(player_id, reason, struck=False):
+        await request.commands.moderation.note("lift-strike", player_id, reason=reason)
     return await request.queries.strikes.record(player_id)
 
 

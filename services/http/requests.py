@@ -17,6 +17,7 @@ from turnlog.domain.refusals import Forbidden, Malformed, TooLarge, Unauthentica
 from turnlog.infra.scheduling import FOR_VIEWER
 from turnlog.services.feeds.rights import Access, RequiredRole
 from turnlog.services.http.bodies import as_type, read_json
+from turnlog.services.http.user_agents import device_name
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.limits import BY_PLAYER
 from turnlog.services.runtime.players import Player
@@ -61,6 +62,10 @@ class CallerConnection(ASGIConnection[Any, Any, Any, State]):
     def address(self) -> str:
         client = self.scope.get("client")
         return client[0] if client else ""
+
+    @property
+    def device(self) -> str | None:
+        return device_name(self.header(b"user-agent"))
 
     def header(self, name: bytes) -> str | None:
         """By its name in lower case. Quicker than `headers`, which parses them all."""

@@ -28,7 +28,7 @@ async def send_message(
     request: HttpRequest, match_id: str, data: NewMessage, invite: Invite = None
 ) -> Message:
     """Seats and arbiters speak in the players' room, and all others in the spectators'."""
-    caller, talk = await request.caller(), request.queries.talk
+    caller, talk = await request.refuse_banned(await request.caller()), request.queries.talk
     request.services.limits.spend(MESSAGES_BY_ADDRESS, request.address)
     match = (await talk.reader(match_id, caller, invite)).visible.match
     return await talk.sent(
@@ -60,7 +60,7 @@ async def switch_talk(request: HttpRequest, tournament_id: str, data: TalkSwitch
 @post(f"{_TOURNAMENT}/announcements")
 async def announce(request: HttpRequest, tournament_id: str, data: NewMessage) -> Message:
     """As staff, show a message on the hall's phones and projector, in place of the last."""
-    caller = await request.caller()
+    caller = await request.refuse_banned(await request.caller())
     sent = await request.commands.talk.announce(
         tournament_id, caller.id, data.text, await request.key(caller)
     )

@@ -29,6 +29,9 @@ WRONG_CODES = Rate("wrong codes from one address", 1, 300)
 NEW_WEBHOOKS = Rate("new webhooks from one address", 0.1, 100)
 MESSAGES = Rate("messages from one player", 0.5, 20)
 MESSAGES_BY_ADDRESS = Rate("messages from one address", 20, 1000)
+REPORTS_BY_PLAYER = Rate("reports from one player", 0.02, 20)
+REPORTS_BY_ADDRESS = Rate("reports from one address", 0.1, 200)
+DOWNLOADS = Rate("downloads of one player's data", 0.02, 10)
 HEAVY = Rate("records checked or exported for one address", 5, 500)
 
 

@@ -1,5 +1,6 @@
 """Loading and caching players, by id and by token."""
 
+import asyncio
 import hashlib
 import hmac
 from collections.abc import Iterable
@@ -74,6 +75,12 @@ class PlayerRepository:
         player = _player(row)
         self._by_token[hashed] = player, changes
         return player
+
+    async def note_tokens_in_use(self) -> None:
+        """In the background, so that no request waits for a write only to be authenticated."""
+        await asyncio.sleep(CACHE_SECONDS / 2)
+        if in_use := list(self._by_token):
+            await self._store.note_use(in_use)
 
     async def find(self, ids: Iterable[str | None]) -> dict[str, Player]:
         """Those of the players that exist. Names are joined on reading, so nothing else holds one."""

@@ -7,12 +7,14 @@ from litestar import Litestar
 
 from turnlog.infra.settings import Settings
 from turnlog.services.http import (
+    accounts,
     arbitration,
     feeds,
     health,
     history,
     leaderboards,
     matches,
+    moderation,
     openapi,
     players,
     records,
@@ -42,6 +44,8 @@ def create_app(settings: Settings) -> Middleware:
         Litestar(
             route_handlers=[
                 players.ROUTES,
+                accounts.ROUTES,
+                moderation.ROUTES,
                 matches.ROUTES,
                 replays.ROUTES,
                 rematches.ROUTES,

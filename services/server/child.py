@@ -38,7 +38,9 @@ def main() -> None:
     else:
         from turnlog.services.demo.exhibition import play
 
-        asyncio.run(play(job.url, Path(job.data_dir) if job.data_dir else None))
+        closed = "invitation" in (job.settings.registration, job.settings.tournament_creation)
+        directory = Path(job.data_dir) if job.data_dir else None
+        asyncio.run(play(job.url, directory, job.settings.admin_token if closed else None))
 
 
 def _stop_when_parent_closes(parent: socket.socket) -> None:

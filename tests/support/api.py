@@ -140,3 +140,9 @@ def each_moves(match, players):
         moved.add(seat := match["to_act"][0])
         match = players[seat].act(match, match["legal"][0])
     return match
+
+
+def new_moderator(server, name="Mo"):
+    player = new_player(server, name)
+    admin(server).put(f"/v1/players/{player.id}/roles/moderator", {"reason": "Trusted."})
+    return player

@@ -1,4 +1,4 @@
-"""What was retired, ended or erased since a backup, and must not come back with it."""
+"""What was retired, ended, erased or imposed since a backup, and must not be undone with it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,6 +13,27 @@ SQL = queries("revocations")
 PLAYERS_SQL = queries("players")
 
 
+class _Kept(NamedTuple):
+    """A table whose present rows outlast a restore."""
+
+    key: str = "id"
+    owner: str = "NULL"
+    """The column of a player whom the backup must have."""
+    on_conflict: str = "DO NOTHING"
+
+
+_KEPT = {
+    "recovery_phrases": _Kept("hash", "player"),
+    "passkeys": _Kept(owner="player"),
+    "player_flags": _Kept(owner="player"),
+    "reports": _Kept(owner="reporter"),
+    "invitations": _Kept(
+        on_conflict="(id) DO UPDATE SET uses_left = least(invitations.uses_left, excluded.uses_left)"
+    ),
+    "moderation_acts": _Kept(),
+}
+
+
 class Revocations(NamedTuple):
     keys: Sequence[asyncpg.Record]
     erased_players: Sequence[asyncpg.Record]
@@ -21,6 +42,8 @@ class Revocations(NamedTuple):
     tokens: Sequence[asyncpg.Record]
     """Those in force, since one may have replaced a token in the backup."""
     token_columns: list[str]
+    kept: dict[str, tuple[list[str], list[str]]]
+    """For each table, its columns and its rows as JSON."""
 
 
 async def read_revocations(transaction: OwnConnection, tables: dict[str, TableInfo]) -> Revocations:
@@ -30,7 +53,15 @@ async def read_revocations(transaction: OwnConnection, tables: dict[str, TableIn
         return await transaction.fetch(SQL[table]) if table in tables else []
 
     rows = [await rows_of(table) for table in ("signing_keys", "players", "erasures", "tokens")]
-    return Revocations(rows[0], rows[1], rows[2], rows[3], tables["tokens"].columns if rows[3] else [])
+    kept = {
+        table: (
+            tables[table].columns,
+            [row[0] for row in await transaction.fetch(SQL["rows"].format(table=table))],
+        )
+        for table in _KEPT
+        if table in tables
+    }
+    return Revocations(rows[0], rows[1], rows[2], rows[3], tables["tokens"].columns if rows[3] else [], kept)
 
 
 async def apply_revocations(
@@ -48,6 +79,10 @@ async def apply_revocations(
             await transaction.execute(keep, keys, [row[0] for row in revoked.tokens])
         await transaction.execute(SQL["erase"].format(table=tables[source].quoted, field=field), keys)
         await transaction.execute(SQL["keep_erasures"], source, field, keys)
-    await transaction.execute(SQL["drop_codes"])
-    for statement in ("erase", "drop_tokens"):
+    for table, (columns, rows) in revoked.kept.items():
+        keep = SQL["keep_rows"].format(table=table, columns=", ".join(columns), **_KEPT[table]._asdict())
+        await transaction.execute(keep, rows)
+    for statement in ("drop_codes", "hold_names", "unlist_removed_tournaments"):
+        await transaction.execute(SQL[statement])
+    for statement in ("erase", "erase_account", "drop_tokens"):
         await transaction.executemany(PLAYERS_SQL[statement], [tuple(row) for row in revoked.erased_players])

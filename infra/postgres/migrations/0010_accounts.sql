@@ -1,6 +1,7 @@
 -- All three are null for a token of an earlier release, the last until it is used.
 ALTER TABLE tokens ADD device text, ADD signed_in_by text, ADD used_at timestamptz;
 ALTER TABLE tokens ALTER used_at SET DEFAULT now();
+ALTER TABLE sign_in_codes ADD by_admin boolean NOT NULL DEFAULT false;
 
 CREATE TABLE recovery_phrases (
     hash       bytea PRIMARY KEY,

@@ -23,7 +23,13 @@ UPDATE players SET name = $2 WHERE id = $1 AND name IS NOT NULL;
 SELECT id, name, bot FROM players JOIN tokens ON player = id WHERE hash = $1;
 
 -- name: add_token
-INSERT INTO tokens (hash, player) VALUES ($1, $2);
+INSERT INTO tokens (hash, player, device, signed_in_by) VALUES ($1, $2, $3, $4);
+
+-- name: note_use
+UPDATE tokens SET used_at = now() WHERE hash IN (
+    SELECT hash FROM tokens WHERE hash = ANY($1) AND (used_at IS NULL OR used_at < now() - interval '1 hour')
+    FOR UPDATE SKIP LOCKED
+);
 
 -- name: drop_token
 DELETE FROM tokens WHERE hash = $1;
@@ -35,15 +41,22 @@ DELETE FROM sign_in_codes WHERE player = $1;
 DELETE FROM tokens WHERE player = $1;
 
 -- name: add_code
-INSERT INTO sign_in_codes (hash, player, expires_at) VALUES ($1, $2, now() + make_interval(secs => $3))
-ON CONFLICT (player) DO UPDATE SET hash = excluded.hash, expires_at = excluded.expires_at;
+INSERT INTO sign_in_codes (hash, player, expires_at, by_admin) VALUES ($1, $2, now() + make_interval(secs => $3), $4)
+ON CONFLICT (player) DO UPDATE SET hash = excluded.hash, expires_at = excluded.expires_at, by_admin = excluded.by_admin;
 
 -- name: spend_code
-DELETE FROM sign_in_codes WHERE hash = $1 AND expires_at > now() RETURNING player;
+DELETE FROM sign_in_codes WHERE hash = $1 AND expires_at > now() RETURNING player, by_admin;
 
 -- name: erase
 WITH said AS (DELETE FROM texts WHERE owner = $1), refused AS (DELETE FROM refusals WHERE player = $1)
 UPDATE players SET name = NULL WHERE id = $1;
+
+-- name: erase_account
+-- A report of their tournament stays, since the tournament does.
+WITH phrase AS (DELETE FROM recovery_phrases WHERE player = $1), keys AS (DELETE FROM passkeys WHERE player = $1),
+    flags AS (DELETE FROM player_flags WHERE player = $1), invited AS (DELETE FROM invitations WHERE author = $1),
+    reported AS (DELETE FROM reports WHERE reporter = $1 OR player = $1 AND kind <> 'tournament')
+UPDATE moderation_acts SET reason = NULL, detail = NULL WHERE player = $1;
 
 -- name: announce
 SELECT pg_notify('turnlog_players', $1);

@@ -33,6 +33,26 @@ DELETE FROM {table} WHERE {field}::text IN (SELECT unnest($1::text[]));
 -- name: keep_erasures
 INSERT INTO erasures SELECT $1, $2, unnest($3::text[]) ON CONFLICT DO NOTHING;
 
+-- name: rows
+SELECT to_jsonb(kept)::text FROM {table} AS kept;
+
+-- name: keep_rows
+-- The rows that these replaced have been erased already.
+INSERT INTO {table} ({columns})
+SELECT {columns} FROM (
+    SELECT newer.* FROM unnest($1::text[]) AS kept, jsonb_populate_record(NULL::{table}, kept::jsonb) AS newer
+) AS in_force
+WHERE ({owner} IS NULL OR {owner} IN (SELECT id FROM players))
+    AND NOT EXISTS (SELECT FROM erasures WHERE source = '{table}' AND key = in_force.{key}::text)
+ON CONFLICT {on_conflict};
+
+-- name: hold_names
+UPDATE players SET name = detail FROM player_flags WHERE player = players.id AND flag = 'name-held' AND name IS NOT NULL;
+
+-- name: unlist_removed_tournaments
+DELETE FROM labels
+WHERE label = 'tournaments' AND stream IN (SELECT subject FROM moderation_acts WHERE type = 'remove-tournament');
+
 -- name: drop_codes
 -- Any of them may have been spent or replaced since.
 DELETE FROM sign_in_codes;

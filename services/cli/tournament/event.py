@@ -77,6 +77,7 @@ async def create(
     *,
     director: str = "Director",
     again: Flag = False,
+    invitation: str | None = None,
     settings: Settings = UNCHANGED,
     server: Server = DEFAULT_TARGET,
 ) -> None:
@@ -90,6 +91,8 @@ async def create(
         Your own name, if this server does not know you yet.
     again
         Open another, though you direct an unfinished one of this name.
+    invitation
+        A moderator's code, where creating tournaments is by invitation only.
     """
     async with connected(server) as session:
         body: Json = {"name": name, "play": "table", "format": "swiss"}
@@ -99,7 +102,7 @@ async def create(
             raise Malformed("Say what is played with --game. At real tables it can be any name.")
         body["table_size"] = preset.get("table_size") or smallest_table(str(body["game"]))
         body |= settings.body(body)
-        await ensure_player(session, director)
+        await ensure_player(session, director, invitation)
         for each in () if again else await session.every("/v1/tournaments", "tournaments", mine="true"):
             same = name_key(each["name"]) == name_key(name) and each["you"]["role"] == "director"
             if same and each["status"] != "finished":

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from litestar import delete, get, patch, post
 from litestar.handlers import HTTPRouteHandler
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 from msgspec.structs import asdict
 
 from turnlog.domain.tournament import commands as cmd
@@ -19,6 +19,7 @@ from turnlog.services.http.tournaments.requests import (
     after,
     execute,
     sender_of,
+    unbanned_sender_of,
     viewer_of,
 )
 from turnlog.services.queries.views.tournaments import EntrantList, EntrantPage, EntrantView
@@ -72,7 +73,7 @@ async def _one(request: HttpRequest, state: Tournament, entrant_id: str, by: str
 @post(f"{TOURNAMENT}/entrants")
 async def add_entrant(request: HttpRequest, tournament_id: str, data: NewEntrant) -> EntrantView:
     """Enter somebody, also after play has begun. With the `code`, a player becomes this entrant."""
-    by, key = await sender_of(request)
+    by, key = await unbanned_sender_of(request)
     commands = request.commands.entrants
     return (await _shown(request, *await commands.add(tournament_id, by, [data], key), by))[0]
 
@@ -81,7 +82,11 @@ async def _admit(
     request: HttpRequest, player: Player | None, code: str, name: str | None, tournament_id: str | None
 ) -> Admitted:
     key = await request.key(player or "")
-    joined = await request.commands.entrants.join(code, request.address, player, name, key, tournament_id)
+    if player and (await request.queries.statuses.get((await request.refuse_banned(player)).id)).name_held:
+        name = None
+    joined = await request.commands.entrants.join(
+        code, request.address, player, name, key, tournament_id, request.device
+    )
     view = await _one(request, joined.state, joined.entrant.id, joined.player.id)
     return Admitted(**asdict(view), tournament_id=joined.state.id, token=joined.token)
 
@@ -127,7 +132,7 @@ async def change_entrant(
     request: HttpRequest, tournament_id: str, entrant_id: str, data: EntrantChanges
 ) -> EntrantView:
     """Mend a name, or set a seed, labels or a fixed table."""
-    by, _ = await sender_of(request)
+    by, _ = await (sender_of if data.name is UNSET else unbanned_sender_of)(request)
     state = await request.commands.entrants.edit(tournament_id, by, entrant_id, data)
     return await _one(request, state, entrant_id, by)
 

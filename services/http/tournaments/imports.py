@@ -13,7 +13,7 @@ from turnlog.domain.tournament.signups.encoding import ENCODINGS
 from turnlog.domain.tournament.signups.reading import ListedPerson, ListLayout, PassedOver
 from turnlog.domain.tournament.signups.sheet import MAX_LINES
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.http.tournaments.requests import TOURNAMENT, after, sender_of
+from turnlog.services.http.tournaments.requests import TOURNAMENT, after, unbanned_sender_of
 from turnlog.services.queries.views.tournaments import EntrantList
 
 _WORKBOOKS = (
@@ -71,7 +71,7 @@ async def import_entrants(
     skip_entered: Annotated[bool, Parameter(description="Pass over names that are entered already.")] = False,
 ) -> Imported | ImportPreview:
     """Enter everyone on a list, or nobody. The body is a workbook, a sheet as text, or one name a line."""
-    by, key = await sender_of(request)
+    by, key = await unbanned_sender_of(request)
     choices = Choices(
         column=column,
         heading_row=heading_row,

@@ -26,6 +26,13 @@ async def sender_of(request: HttpRequest) -> tuple[str, IdempotencyKey | None]:
     return caller.id, await request.key(caller) if request.method == "POST" else None
 
 
+async def unbanned_sender_of(request: HttpRequest) -> tuple[str, IdempotencyKey | None]:
+    """For a request that creates or names something."""
+    by, key = await sender_of(request)
+    (await request.queries.statuses.get(by)).refuse_banned()
+    return by, key
+
+
 async def viewer_of(request: HttpRequest) -> str | None:
     viewer = await request.viewer()
     return viewer.id if viewer else None

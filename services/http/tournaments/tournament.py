@@ -7,11 +7,20 @@ from litestar import delete, get, patch, post, put
 from litestar.params import Parameter
 from msgspec import Meta, Struct
 
+from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.state import Tournament
 from turnlog.services.http.paging import DEFAULT_LIMIT, Cursor, Limit, VersionParameter, whole_number
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.http.tournaments.requests import TOURNAMENT, Why, after, execute, sender_of, viewer_of
+from turnlog.services.http.tournaments.requests import (
+    TOURNAMENT,
+    Why,
+    after,
+    execute,
+    sender_of,
+    unbanned_sender_of,
+    viewer_of,
+)
 from turnlog.services.queries.views.tournaments import TournamentList, TournamentView
 from turnlog.services.runtime.times import milliseconds
 from turnlog.services.schemas.tournament_settings import Changes, LaterStage, NewTournament
@@ -44,7 +53,8 @@ async def _send(
 @post("/")
 async def create_tournament(request: HttpRequest, data: NewTournament) -> TournamentView:
     """Open a tournament. The caller is its director."""
-    by, key = await sender_of(request)
+    by, key = await unbanned_sender_of(request)
+    await request.commands.admission.check_organizer(by)
     return await _shown(request, await request.commands.tournaments.create(by, data, key), by)
 
 
@@ -73,7 +83,7 @@ async def show_tournament(
 @patch(TOURNAMENT)
 async def change_tournament(request: HttpRequest, tournament_id: str, data: Changes) -> TournamentView:
     """Change any settings but those that the rounds already played depend on."""
-    by, _ = await sender_of(request)
+    by, _ = await unbanned_sender_of(request)
     state = await request.commands.settings.change(tournament_id, by, data)
     return await _shown(request, state, by)
 
@@ -95,7 +105,10 @@ async def undo_cut(request: HttpRequest, tournament_id: str) -> TournamentView:
 async def delete_tournament(request: HttpRequest, tournament_id: str) -> TournamentView:
     """Delete it for good, and erase its names and texts. If a round was ever published, its record stays."""
     by, _ = await sender_of(request)
-    return await _shown(request, await request.commands.settings.delete(tournament_id, by), by)
+    state = await request.commands.settings.delete(tournament_id, by)
+    if by == ADMIN != state.director:
+        await request.commands.moderation.note("remove-tournament", state.director, state.id)
+    return await _shown(request, state, by)
 
 
 @put(f"{TOURNAMENT}/staff/{{player_id:str}}")

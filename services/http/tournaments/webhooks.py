@@ -3,7 +3,7 @@
 from litestar import delete, get, post
 
 from turnlog.services.http.requests import HttpRequest
-from turnlog.services.http.tournaments.requests import TOURNAMENT, sender_of
+from turnlog.services.http.tournaments.requests import TOURNAMENT, unbanned_sender_of
 from turnlog.services.queries.views.webhooks import AddedWebhook, WebhookList, WebhookView
 from turnlog.services.runtime.limits import NEW_WEBHOOKS
 from turnlog.services.schemas.webhooks import NewWebhook
@@ -15,7 +15,7 @@ WEBHOOK = f"{WEBHOOKS}/{{webhook_id:str}}"
 @post(WEBHOOKS)
 async def add_webhook(request: HttpRequest, tournament_id: str, data: NewWebhook) -> AddedWebhook:
     """Have the tournament's events sent to a URL, signed. The answer holds the secret, this once."""
-    by, key = await sender_of(request)
+    by, key = await unbanned_sender_of(request)
     request.services.limits.spend(NEW_WEBHOOKS, request.address)
     return await request.queries.webhooks.added(
         await request.commands.webhooks.add(tournament_id, by, data, key)

@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.api import admin, new_player, play, start_match
+from tests.support.api import Caller, admin, new_player, play, start_match, stranger
 from tests.support.hall import Hall
 from tests.support.server import Server
 
@@ -30,7 +30,14 @@ def sign_out(server, player):
     player.call("DELETE", "/session", headers={"X-CSRF-Token": "any"})
 
 
+def sign_out_from_another_device(server, player):
+    code = player.post("/v1/players/me/codes")["code"]
+    other = Caller(server.url, stranger(server).post("/v1/tokens", {"code": code})["token"])
+    other.delete(f"/v1/players/me/devices/{other.get('/v1/players/me/devices')['devices'][1]['id']}")
+
+
 TOKEN_ENDINGS = {
+    "signed out from another device": sign_out_from_another_device,
     "replaced": lambda server, player: player.post("/v1/tokens/replace"),
     "signed out": sign_out,
     "erased": lambda server, player: player.call("DELETE", "/v1/players/me"),

@@ -5,7 +5,8 @@ import secrets
 
 import pytest
 
-from tests.support.api import Caller, new_player, stranger
+from tests.support.api import Caller, admin, new_moderator, new_player, stranger
+from tests.support.authenticator import Authenticator
 from tests.support.hall import Hall
 from tests.support.history import back_up, restore_to
 from tests.support.stores import sql
@@ -112,3 +113,47 @@ def test_ended_tokens_erased_texts_and_removed_webhooks_stay_so_through_any_rest
         ]
         assert [row[0] for row in sql(url, "SELECT id FROM webhooks")] == hooks[1:]
         assert not sql(url, "SELECT FROM sign_in_codes")
+
+
+def test_bans_roles_names_phrases_passkeys_and_invitations_stay_as_they_were_last(start_server, tmp_path):
+    server, why, me = start_server(), {"reason": "As agreed."}, "/v1/players/me"
+    boss, nobody, mo = admin(server), stranger(server), new_moderator(server)
+    ada, bo, cy, gone = (new_player(server, name) for name in ("Ada", "Bo", "Rude", "Gone"))
+    phrases = [each.post(f"{me}/recovery")["phrase"] for each in (ada, gone)]
+    removed, hall = Authenticator(server.url).add_to(ada), Hall(server)
+    invitation = boss.post("/v1/invitations", why)["code"]
+    report = ada.post("/v1/reports", {"kind": "name", "subject": bo.id} | why)["id"]
+    for each in (bo, gone):
+        boss.put(f"/v1/players/{each.id}/ban", why)
+    back_up(server.database_url, file := tmp_path / "earlier.backup")
+
+    phrase, added = ada.post(f"{me}/recovery")["phrase"], Authenticator(server.url).add_to(ada)
+    ada.delete(f"{me}/passkeys/{ada.get(f'{me}/account')['passkeys'][0]['id']}")
+    late = nobody.post("/v1/players", {"name": "Late", "invitation": invitation})
+    for each in (ada.id, late["id"]):
+        mo.put(f"/v1/players/{each}/ban", why)
+    mo.patch(f"/v1/players/{cy.id}", why | {"name": "Polite"})
+    for path in (f"players/{bo.id}/ban", f"reports/{report}", f"moderation/tournaments/{hall.id}"):
+        mo.call("DELETE", f"/v1/{path}", why)
+    boss.call("DELETE", f"/v1/players/{mo.id}/roles/moderator", why)
+    gone.delete(me)
+    log = [(act["at"], act["reason"]) for act in boss.get("/v1/moderation/log")["acts"]]
+    server.stop()
+    restore_to(server.settings, file, replace=True)
+    server.start()
+
+    statuses = [each.get(f"{me}/status") for each in (ada, bo, cy, mo)]
+    assert [(bool(each["ban"]), each["name_held"], each["roles"]) for each in statuses] == [
+        (True, False, []),
+        (False, False, []),
+        (False, True, []),
+        (False, False, []),
+    ]
+    assert cy.get(me)["name"] == "Polite"
+    for each in phrases:
+        nobody.refused("not-found", "POST", "/v1/tokens", {"recovery": each})
+    assert nobody.post("/v1/tokens", {"recovery": phrase})["id"] == added.sign_in() == ada.id
+    assert removed.sign_in() == 404
+    nobody.refused("not-found", "POST", "/v1/players", {"name": "Later", "invitation": invitation})
+    assert boss.get("/v1/reports")["reports"] == nobody.get("/v1/tournaments")["tournaments"] == []
+    assert [(act["at"], act["reason"]) for act in boss.get("/v1/moderation/log")["acts"]] == log
