@@ -43,6 +43,7 @@ from turnlog.services.commands.results import ResultCommands
 from turnlog.services.commands.rounds import RoundCommands
 from turnlog.services.commands.seats import SeatCommands
 from turnlog.services.commands.strikes import StrikeCommands
+from turnlog.services.commands.table_scoresheets import TableScoresheetCommands
 from turnlog.services.commands.tables import TableOpener
 from turnlog.services.commands.talk import TalkCommands
 from turnlog.services.commands.tournament_settings import SettingsCommands
@@ -112,6 +113,7 @@ class Commands(NamedTuple):
     imports: ImportCommands
     rounds: RoundCommands
     results: ResultCommands
+    scoresheets: TableScoresheetCommands
     webhooks: WebhookCommands
 
 
@@ -256,6 +258,7 @@ class Backend:
             ImportCommands(entrants, self.tournaments, self._pool, log),
             RoundCommands(tournaments, self.tournaments, self.matches),
             ResultCommands(tournaments, self.tournaments, self.matches, arbitration, calculator),
+            TableScoresheetCommands(tournaments, matches, self.matches),
             WebhookCommands(self.tournaments, self._endpoints, self._sender, log, heartbeat.now),
         )
 

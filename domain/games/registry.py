@@ -54,6 +54,15 @@ def games() -> list[AnyGame]:
     return [find_game(game_id) for game_id in _versions()]
 
 
+def game_called(name: str) -> AnyGame | None:
+    """The installed game that somebody means by a name or an id, whatever its case and punctuation."""
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, text.casefold()))
+
+    return next((game for game in games() if letters(name) in (letters(game.id), letters(game.name))), None)
+
+
 def find_game(game_id: str, rules_version: int | None = None) -> AnyGame:
     """A game's newest rules, or the given version of them."""
     versions = _versions().get(game_id)

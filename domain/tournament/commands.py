@@ -217,6 +217,15 @@ class ConfirmResult(_Command, frozen=True, tag="confirm-result"):
     """What the caller was shown, in case the report has changed since."""
 
 
+@Since(2)
+class OpenScoresheet(_Command, frozen=True, tag="open-scoresheet"):
+    round: int
+    table: int
+    match_id: str
+    entrants: tuple[str, ...]
+    """By the match's seats, which follow the order of play at the real table."""
+
+
 class TakeMatchResult(_Command, frozen=True, kw_only=True, tag="take-match-result"):
     """The server passes on the newest event of a match's result stream."""
 
@@ -290,6 +299,7 @@ Command = (
     | ClearResult
     | ReportResult
     | ConfirmResult
+    | OpenScoresheet
     | TakeMatchResult
     | Pause
     | Resume

@@ -121,6 +121,11 @@ def _describe_round(event: Event, name: Callable[[str], str]) -> str:
             return f"Time is called in round {number}, at {counted(len(called), 'table')}."
         case ev.ResultReported(number, table, result, reporter):
             return f"{name(reporter)} reports {_places(result)} at table {table} of round {number}."
+        case ev.ScoresheetOpened(number, table, _, _, scorer):
+            return f"{name(scorer)} keeps a scoresheet for table {table} of round {number}."
+        case ev.ScoresheetReported(number, table, result):
+            said = f"reports {_places(result)}" if result else "takes its report back"
+            return f"The scoresheet of table {table} in round {number} {said}."
         case ev.ResultRecorded(round=number, table=table, result=result):
             kind = "A corrected" if event.corrects else "A provisional" if result.provisional else "The"
             source = _SOURCES[event.source]

@@ -251,6 +251,28 @@ class ResultReported(Event, frozen=True):
     reason_hash: str | None
 
 
+@Since(2)
+class ScoresheetOpened(Event, frozen=True):
+    type = "table-scoresheet-opened"
+    round: int
+    table: int
+    match_id: str
+    entrants: tuple[str, ...]
+    scorer: str
+
+
+@Since(2)
+class ScoresheetReported(Event, frozen=True):
+    """The scoresheet's end is its scorer's report. With no result, that report is taken back."""
+
+    type = "table-scoresheet-reported"
+    round: int
+    table: int
+    result: Result | None
+    match_version: int
+    match_hash: str
+
+
 class ResultRecorded(Event, frozen=True, kw_only=True):
     type = "table-result-recorded"
     round: int
@@ -316,6 +338,8 @@ TOURNAMENT_EVENTS: EventDecoder[Event] = EventDecoder(
         ClockSet,
         TimeCalled,
         ResultReported,
+        ScoresheetOpened,
+        ScoresheetReported,
         ResultRecorded,
         ResultCleared,
         OrderGiven,

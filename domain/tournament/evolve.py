@@ -9,7 +9,16 @@ from msgspec.structs import replace
 from turnlog.domain.chain import Entry, Event
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.commands import EntrantDetails, Step
-from turnlog.domain.tournament.state import Adjustment, Entrant, Order, Report, Round, Table, Tournament
+from turnlog.domain.tournament.state import (
+    Adjustment,
+    Entrant,
+    KeptScoresheet,
+    Order,
+    Report,
+    Round,
+    Table,
+    Tournament,
+)
 
 K = TypeVar("K")
 
@@ -294,7 +303,29 @@ def _apply_round(state: Tournament, event: Event) -> bool:
     return True
 
 
+def _apply_scoresheet(state: Tournament, event: ev.ScoresheetOpened | ev.ScoresheetReported) -> None:
+    round = state.rounds[event.round - 1]
+    table = round.tables[event.table]
+    if isinstance(event, ev.ScoresheetOpened):
+        reporter = state.by_player[event.scorer] if state.sits_at(event.scorer, table) else event.scorer
+        _change(round, table.number, scoresheet=KeptScoresheet(event.match_id, event.entrants, reporter))
+        return
+    sheet, earlier, report = table.scoresheet, table.report, None
+    assert sheet
+    if event.result:
+        differs = earlier is not None and earlier.result.places != event.result.places
+        contested = (
+            earlier is not None and differs and (earlier.contested or earlier.reporter != sheet.reporter)
+        )
+        report = Report(event.result, sheet.reporter, None, contested, scoresheet=True)
+    sheet = replace(sheet, match_version=event.match_version)
+    _change(round, table.number, scoresheet=sheet, report=report, version=state.version)
+
+
 def _apply_result(state: Tournament, event: Event) -> bool:
+    if isinstance(event, ev.ScoresheetOpened | ev.ScoresheetReported):
+        _apply_scoresheet(state, event)
+        return True
     if not isinstance(event, ev.ResultReported | ev.ResultRecorded | ev.ResultCleared):
         return False
     round = state.rounds[event.round - 1]

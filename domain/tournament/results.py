@@ -199,7 +199,7 @@ def take_match_result(pending: PendingCommand, command: cmd.TakeMatchResult) -> 
                 ev.ResultCleared(round=command.round, table=table.number, match_version=command.match_version)
             )
         return
-    result = _from_match(table, command)
+    result = from_match(table, command)
     pending.add(
         ev.ResultRecorded(
             round=command.round,
@@ -213,7 +213,7 @@ def take_match_result(pending: PendingCommand, command: cmd.TakeMatchResult) -> 
     )
 
 
-def _from_match(table: Table, command: cmd.TakeMatchResult) -> ev.Result:
+def from_match(table: Table, command: cmd.TakeMatchResult) -> ev.Result:
     """A forfeited seat scores as a forfeit, unless a ruling has since placed it with or above the others."""
     if command.outcome == "void":
         return ev.Result((1,) * len(table.entrants), table.entrants)

@@ -80,6 +80,17 @@ class Report(Struct, frozen=True):
     reason_hash: str | None
     contested: bool
     """Somebody else at the table reported something different."""
+    scoresheet: bool = False
+    """Whether it is the end of the table's scoresheet."""
+
+
+class KeptScoresheet(Struct, frozen=True):
+    match_id: str
+    entrants: tuple[str, ...]
+    reporter: str
+    """The scorer's entrant if they sit at the table, and otherwise their player."""
+    match_version: int = 0
+    """The version of the match that was last reported."""
 
 
 class Table(Struct, frozen=True, kw_only=True):
@@ -93,6 +104,7 @@ class Table(Struct, frozen=True, kw_only=True):
     source: Source | None = None
     corrections: int = 0
     report: Report | None = None
+    scoresheet: KeptScoresheet | None = None
     time_called: bool = False
     version: int = 0
     """The event that last changed its seats, its result or its report."""
@@ -100,6 +112,17 @@ class Table(Struct, frozen=True, kw_only=True):
     @property
     def seated(self) -> Seated:
         return Seated(self.number, self.entrants, self.slot)
+
+    @property
+    def current_scoresheet(self) -> KeptScoresheet | None:
+        """None once others sit here than those that it was kept for."""
+        sheet = self.scoresheet
+        return sheet if sheet and set(sheet.entrants) == set(self.entrants) else None
+
+    @property
+    def followed_match(self) -> str | None:
+        """The online match or the scoresheet."""
+        return self.match_id or (sheet.match_id if (sheet := self.current_scoresheet) else None)
 
     @property
     def done(self) -> bool:

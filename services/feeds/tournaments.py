@@ -65,10 +65,10 @@ def _matches_of(state: Tournament) -> _Matches:
     found = _Matches({}, set())
     for each in (rounds := state.played):
         for table in each.tables.values():
-            if table.match_id:
-                found.tables[table.match_id] = each.number, table.number
+            if match_id := table.followed_match:
+                found.tables[match_id] = each.number, table.number
                 if each is rounds[-1] or not table.done:
-                    found.live.add(table.match_id)
+                    found.live.add(match_id)
     return found
 
 

@@ -100,6 +100,16 @@ class NewMatch(GameAndStart, frozen=True):
         )
 
 
+class NewTableScoresheet(GameAndStart, frozen=True):
+    """The game is by default the tournament's, if it is installed."""
+
+    chance: Literal["typed", "fair"] = "typed"
+    entrants: Annotated[
+        list[Annotated[str, Meta(max_length=100)]] | None,
+        Meta(description="In the order of play. By default as the table lists them."),
+    ] = None
+
+
 class ActionRequest(Struct, frozen=True, forbid_unknown_fields=True):
     action: Annotated[Json, Meta(description='One of the match\'s `legal`, or `{"type":"resign"}`.')]
     expected_version: Version | None = None

@@ -12,7 +12,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnlog.domain.refusals import Conflict
-from turnlog.domain.tournament import administration, awards, cuts, departures
+from turnlog.domain.tournament import administration, awards, cuts, departures, scoresheets
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament.groups import history_of_groups
@@ -59,6 +59,8 @@ _HANDLERS: dict[type[cmd.Command], Callable[[PendingCommand, Any], None]] = {
     cmd.MoveEntrants: departures.move_entrants,
     cmd.AnnulGames: departures.annul_games,
     cmd.MergeEntrant: departures.merge_entrant,
+    cmd.OpenScoresheet: scoresheets.open_scoresheet,
+    cmd.TakeMatchResult: scoresheets.take_match_result,
 }
 
 

@@ -11,8 +11,10 @@ from turnlog.domain.tournament.clashes import TableCommand
 from turnlog.services.http.paging import VersionParameter
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.http.tournaments.requests import TABLE, after, sender_of
+from turnlog.services.queries.views.matches import MatchView
 from turnlog.services.queries.views.results import ResultAnswer
 from turnlog.services.queries.views.rounds import TableView
+from turnlog.services.schemas.matches import NewTableScoresheet
 from turnlog.services.schemas.results import NewReport, NewResult, Places, TableVersion
 
 
@@ -103,4 +105,17 @@ async def confirm_result(
     return await _execute(request, tournament_id, command, data.expected_version if data else None)
 
 
-HANDLERS = (show_table, enter_result, clear_result, report_result, confirm_result)
+@post(f"{TABLE}/scoresheet")
+async def open_scoresheet(
+    request: HttpRequest, tournament_id: str, round_number: int, table_number: int, data: NewTableScoresheet
+) -> MatchView:
+    """Keep a real table's scoresheet, as staff or a player there. Its end becomes the table's report."""
+    player = await request.refuse_banned(await request.player())
+    played = await request.queries.matches.forked(data.fork, player)
+    match = await request.commands.scoresheets.open(
+        tournament_id, round_number, table_number, player.id, data, played, await request.key(player)
+    )
+    return await request.queries.matches.view(match, player)
+
+
+HANDLERS = (open_scoresheet, show_table, enter_result, clear_result, report_result, confirm_result)

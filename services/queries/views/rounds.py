@@ -30,8 +30,11 @@ class ResultView(_Figures, frozen=True):
 
 
 class ReportView(_Figures, frozen=True):
-    reporter: Annotated[str, Meta(description="The entrant who reported it.")]
+    reporter: Annotated[
+        str, Meta(description="The entrant who reported it, or the staff who kept its scoresheet.")
+    ]
     contested: bool
+    scoresheet: Annotated[bool, Meta(description="Whether it is the end of the table's scoresheet.")]
 
 
 class TableView(Struct, frozen=True, kw_only=True):
@@ -46,6 +49,7 @@ class TableView(Struct, frozen=True, kw_only=True):
         dict[str, EntrantStatus], Meta(description="Those who have dropped or been disqualified.")
     ]
     match_id: str | None
+    scoresheet_id: Annotated[str | None, Meta(description="The match that follows a real table.")]
     slot: str | None
     group: int | None
     status: TableStatus
@@ -106,6 +110,7 @@ def table_view(state: Tournament, round: Round, table: Table, names: Names, now:
         names=[names[entrant] for entrant in table.entrants],
         gone={each: state.entrants[each].status for each in table.entrants if state.entrants[each].out},
         match_id=table.match_id,
+        scoresheet_id=sheet.match_id if (sheet := table.current_scoresheet) else None,
         slot=table.slot,
         group=next(filter(None, map(round.group_numbers.get, table.entrants)), None),
         status=table.status if round.published else "draft",
@@ -114,7 +119,10 @@ def table_view(state: Tournament, round: Round, table: Table, names: Names, now:
         report=None
         if report is None
         else ReportView(
-            **_figures(table, report.result), reporter=report.reporter, contested=report.contested
+            **_figures(table, report.result),
+            reporter=report.reporter,
+            contested=report.contested,
+            scoresheet=report.scoresheet,
         ),
         corrections=table.corrections,
         time_called=table.time_called,
