@@ -15,7 +15,20 @@ import uvloop
 from bench import report
 from bench.checks import Failed
 from bench.figures import Figure, Finding, Verdict
-from bench.measures import age, commands, crowd, fan_out, hall, holds, latency, memory, past, seating, volume
+from bench.measures import (
+    age,
+    busy,
+    commands,
+    crowd,
+    fan_out,
+    hall,
+    holds,
+    latency,
+    memory,
+    past,
+    seating,
+    volume,
+)
 from bench.testbed import Testbed, open_testbed
 from turnlog.services.server.signals import on_stop_signal
 
@@ -31,6 +44,7 @@ MEASURES = {
     "holds": holds,
     "hall": hall,
     "past": past,
+    "busy": busy,
 }
 
 

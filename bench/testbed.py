@@ -29,6 +29,7 @@ class Testbed:
         self.postgres_pid = cast("int", postgres.pid)
         self.stores = Stores(postgres.url, redis.url)
         self.rounds = self.sized(5, 2)
+        self.cores = len(os.sched_getaffinity(0))
         self.peer_top_rate: float | None = None
         """Kept from one measure for the next."""
 
@@ -54,7 +55,7 @@ class Testbed:
         model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
         mounts = [m for m in psutil.disk_partitions(all=True) if self.directory.is_relative_to(m.mountpoint)]
         disk = max(mounts, key=lambda mount: len(mount.mountpoint)).fstype
-        cores, memory = len(os.sched_getaffinity(0)), psutil.virtual_memory().total / 2**30
+        cores, memory = self.cores, psutil.virtual_memory().total / 2**30
         return {
             "Machine": f"{cores} cores of {model[1] if model else platform.machine()}, {memory:.0f} GiB, "
             f"data on {disk}; other work took {psutil.cpu_percent(1):.0f}% of the CPU at the start",

@@ -2,10 +2,11 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import Any
+from typing import Any, Literal, Self
 
 import msgspec
 from msgspec import Raw, Struct
@@ -14,11 +15,13 @@ from bench.checks import Failed, check_stored
 from bench.load import ROUNDS_A_MATCH, Table
 from bench.testbed import Testbed, pid_of
 from bench.wire import Chunks, Connection, Http, Socket, bearer
+from tests.support.seat_keys import SeatKeys
 from tests.support.server import Server
 from turnlog.infra.postgres.database import Database
 from turnlog.infra.postgres.log import Log
 
 _EVENT_VERSION = re.compile(rb'\{"version":(\d+),"type"')
+_READY = Raw(b'{"type":"seat-ready"}')
 _random = Random()
 
 
@@ -26,8 +29,10 @@ class Seen(Struct):
     """As much of a match as a player needs."""
 
     version: int
+    hash: str
     to_act: list[int]
     legal: list[Raw]
+    link_due: list[int] = []
 
 
 class _Accepted(Struct):
@@ -59,10 +64,18 @@ class HttpTable:
 
     async def move(self) -> None:
         seen = self._seen
-        fields = b'"action":%b,"expected_version":%d' % (self.choose(seen.legal), seen.version)
-        self._see(await self._send(seen.to_act[0], fields, b"%032x" % _random.getrandbits(128)))
+        await self._act(seen.to_act[0], self._action())
         if self.version <= seen.version:
             raise Failed(f"A command left {self.id} at version {self.version}.")
+
+    def _action(self) -> Raw:
+        return self.choose(self._seen.legal)
+
+    def _fields(self, seat: int, action: Raw) -> bytes:
+        return b'"action":%b,"expected_version":%d' % (action, self._seen.version)
+
+    async def _act(self, seat: int, action: Raw) -> None:
+        self._see(await self._send(seat, self._fields(seat, action), b"%032x" % _random.getrandbits(128)))
 
     async def _send(self, seat: int, fields: bytes, key: bytes) -> Seen:
         headers = b"%bIdempotency-Key: %b\r\n" % (self._bearers[seat], key)
@@ -73,6 +86,36 @@ class HttpTable:
     def close(self) -> None:
         for seat in self._seats:
             seat.close()
+
+
+class SignedTable(HttpTable):
+    signing_seconds = 0.0
+    """The CPU time that all tables have spent on signing, which is their players' work."""
+
+    async def get_ready(self, keys: Sequence[SeatKeys]) -> Self:
+        self._keys = keys
+        for seat in range(len(keys)):
+            await self._act(seat, _READY)
+        return self
+
+    def _fields(self, seat: int, action: Raw) -> bytes:
+        seen, began = self._seen, time.process_time()
+        link = action is _READY or seat in seen.link_due
+        body = self._keys[seat].body(self.id, seen.version, seen.hash, msgspec.json.decode(action), link=link)
+        SignedTable.signing_seconds += time.process_time() - began
+        return msgspec.json.encode(body)[1:-1]
+
+
+class BiddingTable(HttpTable):
+    """Liar's Dice, where a seat is not told another's `legal`. Each bid is the least raise."""
+
+    SEATS = 3
+    _bids = 0
+
+    def _action(self) -> Raw:
+        quantity, face = divmod(self._bids, 5)
+        self._bids += 1
+        return Raw(b'{"type":"bid","quantity":%d,"face":%d}' % (quantity + 1, face + 2))
 
 
 class _SeatSocket(Socket):
@@ -95,21 +138,33 @@ class SocketTable(HttpTable):
         return _read_answer(await answer).body.match
 
 
+Kind = Literal["plain", "signed", "hidden"]
+
+
 class Turnlog:
-    def __init__(self, name: str, server: Server, *, sockets: bool = False) -> None:
+    def __init__(self, name: str, server: Server, *, sockets: bool = False, kind: Kind = "plain") -> None:
         self.name, self.pid, self._server, self._sockets = name, pid_of(server), server, sockets
+        self._kind = kind
 
     async def table(self, rounds: int = ROUNDS_A_MATCH) -> HttpTable:
-        port = self._server.port
-        seats = [await Http().connect(port) for _ in range(2)]
+        port, signed, hidden = self._server.port, self._kind == "signed", self._kind == "hidden"
+        seats = [await Http().connect(port) for _ in range(BiddingTable.SEATS if hidden else 2)]
         tokens = [(await seat.post("/v1/players", {"name": "Bench"}))["token"] for seat in seats]
-        terms = {"game": "bump-it-up", "seats": 2, "options": {"max_rounds": rounds}}
-        match = await seats[0].post("/v1/matches", terms, tokens[0])
+        terms = (
+            {"game": "liars-dice"} if hidden else {"game": "bump-it-up", "options": {"max_rounds": rounds}}
+        )
+        match = await seats[0].post(
+            "/v1/matches", {**terms, "seats": len(seats), "signed": signed}, tokens[0]
+        )
         path = f"/v1/matches/{match['id']}"
-        for seat, token in zip(seats, tokens, strict=True):
-            match = await seat.post(f"{path}/join", {"entropy": str(_random.random())}, token)
+        keys = [SeatKeys(token, 2 * rounds + 2) for token in tokens if signed]
+        for number, (seat, token) in enumerate(zip(seats, tokens, strict=True)):
+            given = {"key": keys[number].key, "chain": keys[number].chain} if signed else {}
+            match = await seat.post(f"{path}/join", {"entropy": str(_random.random()), **given}, token)
+        if signed:
+            return await SignedTable(match, tokens, seats).get_ready(keys)
         if not self._sockets:
-            return HttpTable(match, tokens, seats)
+            return (BiddingTable if hidden else HttpTable)(match, tokens, seats)
         sockets = [_SeatSocket(), _SeatSocket()]
         for seat, socket, token in zip(seats, sockets, tokens, strict=True):
             seat.close()
@@ -133,6 +188,8 @@ class Turnlog:
 
 
 @contextmanager
-def turnlog(testbed: Testbed, name: str, *, sockets: bool = False, workers: int = 1) -> Iterator[Turnlog]:
+def turnlog(
+    testbed: Testbed, name: str, *, sockets: bool = False, workers: int = 1, kind: Kind = "plain"
+) -> Iterator[Turnlog]:
     with testbed.fresh_settings() as settings, testbed.serving(settings, workers) as server:
-        yield Turnlog(name, server, sockets=sockets)
+        yield Turnlog(name, server, sockets=sockets, kind=kind)

@@ -30,6 +30,7 @@ async def measure(testbed: Testbed) -> list[Finding]:
         contenders: list[Contender] = [
             stack.enter_context(turnlog(testbed, "Turnlog, server-sent events")),
             stack.enter_context(turnlog(testbed, "Turnlog, WebSocket", sockets=True)),
+            stack.enter_context(turnlog(testbed, "Turnlog, hidden hands", kind="hidden")),
             stack.enter_context(peer(testbed, durable=True)),
             stack.enter_context(peer(testbed, durable=False)),
         ]
@@ -45,9 +46,11 @@ async def measure(testbed: Testbed) -> list[Finding]:
                 figure.add(statistics.median(await _round(audience, moves)) * 1000, meter.each(moves))
                 if missed := count_incomplete(audience.trackers, audience.table.version):
                     raise Failed(f"{missed} watchers of {contender.name} did not receive each event once.")
-    events, socket, theirs, _ = (figure.median for figure in figures)
+    *ours, theirs, _ = (figure.median for figure in figures)
     return [
         *figures,
-        at_most("A move to 1,000 watchers, server-sent", events / theirs, 0.5, "× boardgame.io on Postgres"),
-        at_most("A move to 1,000 watchers, WebSocket", socket / theirs, 0.5, "× boardgame.io on Postgres"),
+        *(
+            at_most(f"A move to 1,000 watchers, {how}", ms / theirs, 0.4, "× boardgame.io on Postgres")
+            for how, ms in zip(("server-sent", "WebSocket", "hidden hands"), ours, strict=True)
+        ),
     ]

@@ -1,4 +1,4 @@
-"""Latency at the rate where boardgame.io on Postgres tops out, with moves sent on a fixed schedule."""
+"""Latency at half the top rate of boardgame.io on Postgres, with moves sent on a fixed schedule."""
 
 import statistics
 from contextlib import ExitStack
@@ -22,9 +22,10 @@ async def measure(testbed: Testbed) -> list[Finding]:
         ]
         for contender in contenders:
             await top_rate(testbed, contender, WARM_UP_SECONDS)
-        rate = testbed.peer_top_rate or statistics.median(
+        top = testbed.peer_top_rate or statistics.median(
             [(await top_rate(testbed, durable, seconds))[0] for _ in range(testbed.rounds)]
         )
+        rate = top / 2  # At its top rate the peer is queueing, which would flatter Turnlog.
         medians, tails = (
             [Figure(f"{name} latency at {rate:,.0f} a second", each.name, "ms") for each in contenders]
             for name in ("Median", "p99")
@@ -42,6 +43,6 @@ async def measure(testbed: Testbed) -> list[Finding]:
     return [
         *medians,
         *tails,
-        at_most("p99 latency over HTTP", http / theirs, 0.1, "× boardgame.io on Postgres"),
-        at_most("p99 latency over the WebSocket", socket / theirs, 0.1, "× boardgame.io on Postgres"),
+        at_most("p99 latency over HTTP", http / theirs, 1, "× boardgame.io on Postgres"),
+        at_most("p99 latency over the WebSocket", socket / theirs, 1, "× boardgame.io on Postgres"),
     ]

@@ -4,6 +4,7 @@ from bench.checks import Failed, count_incomplete
 from bench.filling import Plan, fill
 from bench.load import Audience, closed_loop
 from bench.turnlog_client import Turnlog
+from tests.support.api import stranger
 from turnlog.services.records.audit import audit
 
 
@@ -23,6 +24,17 @@ async def test_the_generator_plays_a_match_out_before_a_crowd_and_checks_the_log
     table.version += 1
     with pytest.raises(Failed, match="has stored"):
         await contender.check([table])
+
+
+@pytest.mark.parametrize("kind", ["signed", "hidden"])
+async def test_the_generator_signs_and_bids_without_being_told_what_is_legal(server, kind):
+    contender = Turnlog("Turnlog", server, kind=kind)
+    table = await contender.table()
+    for _ in range(12):
+        await table.move()
+    table.close()
+    await contender.check([table])
+    assert stranger(server).match({"id": table.id})[kind] is True
 
 
 async def test_the_log_that_is_measured_passes_an_audit(settings):
