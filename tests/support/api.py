@@ -128,7 +128,9 @@ def play(match, players, moves=None, seed=0):
     """The match after so many random moves, or at its end."""
     chooser, played = random.Random(seed), 0
     while match["status"] == "running" and played != moves:
-        match = players[match["to_act"][0]].act(match, chooser.choice(match["legal"]))
+        player = players[match["to_act"][0]]
+        match = player.match(match) if match["hidden"] else match
+        match = player.act(match, chooser.choice(match["legal"]))
         played += 1
     return match
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.support.api import admin, stranger
 from tests.support.example_game import EXAMPLE, install_pig
-from tests.support.history import back_up, play_a_day
+from tests.support.history import back_up, play_a_day, play_format_2
 from tests.support.receiver import Receiver
 from tests.support.release import FIXTURES, addresses, command_line, dump, mid_play, python_names
 from tests.support.seated_days import DAYS, record_of
@@ -39,11 +39,10 @@ def facts(reader, path):
 
 def freeze_format(server, folder):
     (paths, tokens), reader = play_a_day(server), stranger(server)
-    streams = {}
+    paths, streams = paths | play_format_2(server, tokens), {}
     for name, path in paths.items():
-        (folder / f"{name}.jsonl").write_bytes(
-            reader.send("GET", f"{path}/record").raise_for_status().content
-        )
+        if (record := reader.send("GET", f"{path}/record")).status_code != 409:  # Hands are still hidden.
+            (folder / f"{name}.jsonl").write_bytes(record.raise_for_status().content)
         streams[name] = {"path": path, "receipt": reader.get(f"{path}/receipt"), "facts": facts(reader, path)}
     (folder / "seatings").mkdir(exist_ok=True)
     for name in DAYS:

@@ -2,8 +2,11 @@
 
 import asyncio
 
-from tests.support.api import admin, new_player, play, start_match
+from tests.support import shape_up
+from tests.support.api import Caller, admin, new_player, play, start_match
 from tests.support.hall import Hall
+from tests.support.seat_keys import SeatKeys
+from tests.support.signing_caller import SigningCaller, get_ready
 from tests.support.waiting import eventually
 from turnlog.infra.backup_file import Archive
 from turnlog.infra.postgres.backup.dump import dump
@@ -60,6 +63,49 @@ def play_a_day(server):
     for player in players:
         eventually(lambda player=player: len(player.get(f"/v1/players/{player.id}/matches")["matches"]) >= 8)
     return paths, {someone.id: someone.token for someone in (*players, tables.director)}
+
+
+def play_format_2(server, tokens):
+    """The path of a match for each thing that format 2 brought. The first three `tokens` play them."""
+    players = [SigningCaller(server.url, token, player) for player, token in list(tokens.items())[:3]]
+    arbiter, scorer, matches = admin(server), players[0], {}
+
+    def begin(game, seats=3, **terms):
+        terms = {"options": GAMES.get(game, {"dice": 1} if game == "liars-dice" else {})} | terms
+        return get_ready(start_match(server, game, players=players[:seats], **terms)[0], players)
+
+    for game in ("shape-up", "liars-dice", "goofspiel"):
+        matches[f"signed-{game}"] = play(begin(game, signed=True), players)
+        matches[f"signed-{game}-unfinished"] = play(begin(game, signed=True, clock=HOUR), players, 2)
+    matches["hidden"] = play(begin("liars-dice"), players)
+
+    earlier = play(begin("bump-it-up", 2, signed=True), players, 2)
+    match = get_ready(arbiter.rule(play(earlier, players), "rewind", to_version=earlier["version"]), players)
+    arbiter.post(f"/v1/players/{players[1].id}/codes")
+    for player, vouched in zip(players, (True, False), strict=False):
+        match, new = player.match(match), SeatKeys(f"the new phone of {player.id}")
+        action = {"type": "seat-key", "key": new.key}
+        match = player.act(match, action) if vouched else Caller.act(player, match, action)
+        player.keys[match["id"]] = new
+    matches["signed-reopened-with-new-keys"] = play(match, players, seed=1)
+
+    fork = scorer.post("/v1/matches", {"from": {"match": earlier["id"], "version": earlier["version"]}})
+    for player in players[:2]:
+        fork = player.join(fork)
+    matches["fork"] = play(fork, players)
+
+    sheet = {"game": "shape-up", "scoresheet": {"names": ["Ann", "Bo", "Çelik"], "chance": "fair"}}
+    ended = play(scorer.post("/v1/matches", sheet | {"options": GAMES["shape-up"]}), [scorer] * 3)
+    matches["pass-and-play"] = play(scorer.post(f"/v1/matches/{ended['id']}/undo"), [scorer] * 3)
+    sheet["scoresheet"]["chance"] = "typed"
+    table = {
+        "options": {"board": shape_up.board({"type": "coins", "by": 3})},
+        "position": shape_up.position(),
+    }
+    matches["scoresheet"] = typed = scorer.post("/v1/matches", sheet | table)
+    roll = {"action": {"type": "roll", "use_2x": False}, "dice": [3, 5], "cards": ["only"]}
+    scorer.post(f"/v1/matches/{typed['id']}/commands", roll | {"expected_version": typed["version"]})
+    return {name: f"/v1/matches/{match['id']}" for name, match in matches.items()}
 
 
 def back_up(database_url, path):

@@ -6,15 +6,18 @@ import msgspec
 import pytest
 
 from tests.support import outside_checker
-from tests.support.api import Caller, play, stranger
+from tests.support.api import play, stranger
 from tests.support.freeze import FIXTURES, facts
 from tests.support.history import faults_in, restore_to
+from tests.support.signing_caller import SigningCaller, get_ready
 from tests.support.waiting import eventually
 from turnlog.domain.match.evolve import replay
 from turnlog.domain.match.formats import FORMATS
 from turnlog.domain.record.receipt import read_receipt
 from turnlog.domain.record.transcript import match_transcript, tournament_transcript
 from turnlog.domain.record.verify import Evidence, verify
+
+STILL_HIDDEN = ("liars-dice-unfinished", "goofspiel-unfinished")
 
 
 @pytest.fixture(params=FORMATS)
@@ -32,8 +35,9 @@ def known(index, name):
 
 
 def test_every_frozen_record_verifies_and_replays(folder, index):
-    assert {file.stem for file in folder.glob("*.jsonl")} == index["streams"].keys() != set()
-    for name, stream in index["streams"].items():
+    streams = {name: each for name, each in index["streams"].items() if not name.endswith(STILL_HIDDEN)}
+    assert {file.stem for file in folder.glob("*.jsonl")} == streams.keys() != set()
+    for name, stream in streams.items():
         data = (folder / f"{name}.jsonl").read_bytes()
         verdict, record = verify(data, known(index, name))
         assert verdict.outcome == "sound", f"{name}: {verdict.summary}"
@@ -61,15 +65,20 @@ def test_the_frozen_database_restores_and_play_goes_on(folder, index, settings, 
     restore_to(settings, folder / "database.backup")
     server = start_server(settings)
     reader = stranger(server)
-    callers = {player: Caller(server.url, token, player) for player, token in index["tokens"].items()}
+    callers = {player: SigningCaller(server.url, token, player) for player, token in index["tokens"].items()}
     for name, stream in index["streams"].items():
         path = stream["path"]
         if name.endswith("-unfinished"):
             match = reader.get(path)
             assert match["position"] == stream["facts"]["position"]
-            match = play(match, [callers[player] for player in match["players"]])
+            players = [callers[player] for player in match["players"]]
+            if match["signed"]:  # A restore brings a new seed, which needs new chains.
+                match = eventually(lambda path=path: (now := reader.get(path))["chain_due"] and now)
+            match = play(get_ready(match, players), players)
             assert (match["status"], match["out"]) == ("finished", [])
             assert "clock-expired" not in [event["type"] for event in reader.events(match)]
+        elif stream["facts"].get("status") == "running":  # Its new seed has moved its version on.
+            assert reader.get(path)["position"] == stream["facts"]["position"]
         else:
             assert eventually(lambda path=path: facts(reader, path)) == stream["facts"], name
         verdict = verify(reader.send("GET", f"{path}/record").content, known(index, name)).verdict

@@ -13,12 +13,15 @@ from random import Random
 
 import msgspec
 
+from tests.support.seat_keys import SeatKeys
 from turnlog.domain.chain import encode
 from turnlog.domain.chance import commitment_to
 from turnlog.domain.match import commands as match_cmd
+from turnlog.domain.match.actions import SentAction, command_for
 from turnlog.domain.match.decide import decide as decide_match
 from turnlog.domain.match.evolve import evolve, replay
 from turnlog.domain.match.pending import Context
+from turnlog.domain.match.signed_actions import SEAT_ACTIONS
 from turnlog.domain.match.terms import ADMIN, SERVER
 from turnlog.domain.record.format import write_record
 from turnlog.domain.record.signing import SigningKey
@@ -46,7 +49,7 @@ def seeds():
 
 
 def play_match_on(entries, seeds):
-    """A match that has ended is reopened at its start."""
+    """A match that has ended is reopened at its start, unless its hands have been shown."""
     match, random = replay(entries), Random(0)
 
     def send(by, command):
@@ -58,16 +61,32 @@ def play_match_on(entries, seeds):
     def rule(ruling, **more):
         return send(ADMIN, match_cmd.Rule(ruling=ruling, authority="admin", reason_hash=REASON, **more))
 
-    if match.ended and not match.start_version:
+    def act(seat, action):
+        body = {"action": action, "expected_version": match.version}
+        if match.has_key(seat):
+            link = seat in match.link_due and action["type"] not in SEAT_ACTIONS
+            body = keys[seat].body(match.id, match.version, match.hash.hex(), action, link=link)
+        by = match.scorer or match.players[seat]
+        return send(by, command_for(match, by, SentAction(**body)))
+
+    if match.ended and (match.terms.hidden or not match.start_version):
         return rule("uphold")
     if match.ended:
         seeds = seeds | {match.commitment: None}
         match = rule("rewind", to_version=match.start_version, commitment=commitment_to(NEW_SEED))
-    for _ in range(10):
+    keys = {seat: SeatKeys(f"later {seat}") for seat in range(match.terms.seats) if match.has_key(seat)}
+    for seat, own in keys.items():  # Each seat goes on from another device.
+        match = send(match.players[seat], match_cmd.SeatAct({"type": "seat-key", "key": own.key}))
+    while match.to_get_ready:
+        late = Context(SERVER, match.deadline + 1, seeds[match.commitment], None)
+        entries.extend(decide_match(match, match_cmd.JudgeDeadline(), late))
+        match = replay(entries)
+    typed = match.terms.scoresheet and match.terms.scoresheet.chance == "typed"
+    for _ in range(0 if typed else 10):
         if match.to_act:
             seat = match.to_act[0]
             action = msgspec.to_builtins(random.choice(match.game.legal_actions(match.play, seat)))
-            match = send(match.players[seat], match_cmd.Act(action, match.version))
+            match = act(seat, action)
     return match if match.ended else rule("void")
 
 

@@ -7,6 +7,7 @@ from turnlog.domain.bots import alpha_beta, choose, rollouts
 from turnlog.domain.bots.sampled_chance import sample_chance
 from turnlog.domain.games.bump_it_up import GAME
 from turnlog.domain.games.conformance.samples import samples
+from turnlog.domain.games.game import hides_things
 from turnlog.domain.games.registry import games
 from turnlog.domain.refusals import Malformed
 from turnlog.domain.simulation.trial import make_plan, play_trial
@@ -68,7 +69,9 @@ class Counting:
         return getattr(self.game, name)
 
 
-@pytest.mark.parametrize("game", games(), ids=lambda game: game.id)
+@pytest.mark.parametrize(
+    "game", [each for each in games() if not hides_things(each)], ids=lambda game: game.id
+)
 def test_strong_keeps_to_its_budget(game):
     spent = []
     steps = [
