@@ -186,10 +186,16 @@ async def list_events(
     limit: Limit = DEFAULT_LIMIT,
     invite: Invite = None,
     seat: AsSeat = None,
+    include: Annotated[
+        Literal["body"] | None,
+        Parameter(description="Adds each stored text, unless hands are hidden."),
+    ] = None,
 ) -> EventPage:
     """The events after a version, each with a sentence in `text`."""
     start = whole_number(cursor) if cursor else after or 0
-    return await request.queries.matches.events(match_id, await request.viewer(), invite, start, limit, seat)
+    return await request.queries.matches.events(
+        match_id, await request.viewer(), invite, start, limit, seat, with_body=bool(include)
+    )
 
 
 ROUTES = Router(

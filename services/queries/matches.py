@@ -131,10 +131,16 @@ class MatchQueries:
         after: int,
         limit: int,
         as_seat: int | None = None,
+        *,
+        with_body: bool = False,
     ) -> EventPage:
         match, viewpoint = await self._state(match_id, viewer, invite, as_seat=as_seat)
         end = min(after + limit, match.version)
-        events = await self._renderer.events(match, await self._log.read(match_id, after, end), viewpoint)
+        entries = await self._log.read(match_id, after, end)
+        events = await self._renderer.events(match, entries, viewpoint)
+        if with_body and not viewpoint.conceals(match):
+            for view, entry in zip(events, entries, strict=True):
+                view.body = entry.payload.decode()
         return EventPage(events, str(end) if end < match.version else None)
 
     async def replay(

@@ -10,6 +10,7 @@ import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from litestar import Response, get
 
@@ -30,7 +31,7 @@ _MEDIA_TYPES = {
 _ON_EVERY_PAGE = ("tokens", "layout", "components", "boards")
 """These sheets are sent as one, which saves a slow line some round trips."""
 KIT_NAME, KIT = "turnlog/board", "js/boards/kit.js"
-_STATIC_IMPORT = re.compile(rb'^(?:import|export)\s(?:[^;"]*?\sfrom\s)?"([^"]+)";', re.MULTILINE)
+_STATIC_IMPORT = re.compile(rb"""^(?:import|export)\s(?:[^;"']*?\sfrom\s)?["']([^"']+)["'];""", re.MULTILINE)
 
 
 class _Assets(NamedTuple):
@@ -62,16 +63,45 @@ def asset(name: str) -> str:
     return f"/static/{_assets().digest}/{name}"
 
 
+def _resolved(module: str, target: str) -> str:
+    return (
+        KIT if target == KIT_NAME else posixpath.normpath(posixpath.join(posixpath.dirname(module), target))
+    )
+
+
 @cache
 def imports_of(name: str) -> tuple[str, ...]:
     """Every module that must load before this one can run."""
     files, found = _assets().files, [name]
     for module in found:
         for target in map(bytes.decode, _STATIC_IMPORT.findall(files[module])):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), target))
-            if (path := KIT if target == KIT_NAME else path) in files and path not in found:
+            if (path := _resolved(module, target)) in files and path not in found:
                 found.append(path)
     return tuple(found[1:])
+
+
+def text_of(name: str) -> str:
+    return _assets().files[name].decode()
+
+
+@cache
+def inline_import_map(name: str) -> dict[str, dict[str, str]]:
+    """An import map that holds a module and all that it imports, for a page that is saved as one file."""
+
+    def inline(module: str) -> str:
+        # A `data:` address has no folder, so each import is by the name that the map gives.
+        source = _STATIC_IMPORT.sub(
+            lambda found: found[0].replace(found[1], _resolved(module, found[1].decode()).encode()),
+            _assets().files[module],
+        )
+        return "data:text/javascript;charset=utf-8," + quote(source, safe=" !$&'()*+,/:;=@[]{}|")
+
+    return {"imports": {module: inline(module) for module in (name, *imports_of(name))}}
+
+
+def library_licences() -> dict[str, str]:
+    """By the library's folder in `static/vendor`."""
+    return {path.parent.name: path.read_text("utf-8") for path in sorted(_FOLDER.glob("vendor/*/LICENSE"))}
 
 
 def has_asset(name: str) -> bool:

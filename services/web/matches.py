@@ -1,6 +1,7 @@
 """A match's pages: playing or watching it, its replay, and its overlay for a stream."""
 
 from collections.abc import Awaitable, Callable
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,12 +9,14 @@ from litestar import Response, get
 from litestar.datastructures import Cookie
 from litestar.response import Redirect
 
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.matches import AsSeat, Invite
 from turnlog.services.http.paging import VersionParameter
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.matches import MatchPage
 from turnlog.services.records.checker import MAX_BYTES
-from turnlog.services.web.rendering import Page, page, render
+from turnlog.services.web.assets import inline_import_map, library_licences, text_of
+from turnlog.services.web.rendering import TEMPLATES, Page, page, render
 from turnlog.services.web.rules import rules_in_drawer
 
 _INVITE = "turnlog-invite"
@@ -98,4 +101,20 @@ async def check_page(request: HttpRequest) -> Page:
     return await page(request, "check.html", data={"maxBytes": MAX_BYTES})
 
 
-HANDLERS = [match_page, replay_page, overlay_page, check_page]
+@cache
+def _offline_checker() -> str:
+    return TEMPLATES.get_template("offline-checker.html").render(
+        modules=inline_import_map("js/checker/offline.js"),
+        styles=text_of("css/site.css"),
+        licences=library_licences(),
+    )
+
+
+@get("/check/offline")
+async def offline_checker() -> Page:
+    """The browser's checker as one file, which a later change on the server cannot reach."""
+    headers = {"content-disposition": 'attachment; filename="turnlog-checker.html"'}
+    return Response(await in_thread(_offline_checker), media_type="text/html", headers=headers)
+
+
+HANDLERS = [match_page, replay_page, overlay_page, check_page, offline_checker]

@@ -123,6 +123,7 @@ class EventView(Struct, kw_only=True, omit_defaults=True):
     draws: tuple[tuple[int, int], ...] = ()
     reason: str | None = None
     match: MatchView | None = None
+    body: Annotated[str | None, Meta(description="With `include=body`, the text that `hash` covers.")] = None
 
 
 class EventPage(Struct, frozen=True):

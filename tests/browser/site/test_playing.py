@@ -192,8 +192,13 @@ def test_friends_meet_by_a_private_link_keep_proof_and_agree_a_rematch(server, n
     assert (ended["names"][1], ended["clock"]["bank_seconds"]) == ("Bo", 900)
     eventually(lambda: ended["hash"] in host.evaluate("Object.values(localStorage).join()"))
     host.get_by_role("button", name="Proof of fair play").click()
+    expect(host.locator("#verdict")).to_contain_text("The rules were checked by the server")
+    host.get_by_text("Check it without this site").click()
     saved = []
-    for control in (host.get_by_role("link", name="Record", exact=True), host.get_by_text("Receipt for")):
+    for control in (
+        host.get_by_role("link", name="Record", exact=True),
+        host.get_by_role("button", name="Receipt").last,
+    ):
         with host.expect_download() as download:
             control.click()
         saved.append(download.value.path().read_bytes())
@@ -208,6 +213,7 @@ def test_friends_meet_by_a_private_link_keep_proof_and_agree_a_rematch(server, n
     for page in (host, friend):
         expect(page.locator("#status")).to_have_attribute("data-status", "running")
     assert match_at(host) == match_at(friend) != match
+    assert all(seat["chained"] for seat in admin(server).match(match_at(host))["signing"])
 
 
 def test_a_board_file_is_played_on_and_a_bad_one_is_explained(server, new_page):

@@ -87,11 +87,11 @@ def test_a_downloaded_record_is_checked_and_replayed_and_a_changed_one_is_caught
         page.get_by_role("button", name="Check it").click()
 
     hand_in(record)
-    expect(page.locator("#verdict")).to_contain_text("This record is sound")
+    expect(page.locator("#verdict")).to_contain_text("The dice were fair")
     page.get_by_role("button", name="Last move").click()
-    expect(page.locator(".holdings")).to_contain_text([f"Space {space}" for space in ended["progress"]])
+    expect(page.locator(".holdings")).to_contain_text([f"On {space}" for space in ended["progress"]])
     hand_in(record.replace(b'"round":1', b'"round":2', 1))
-    expect(page.locator("#verdict h2")).to_have_text("This record is not sound")
+    expect(page.locator("#verdict h2")).to_have_text("Something is wrong with this record")
 
 
 def test_a_replay_shows_its_linked_move_before_the_rest_has_come(server, new_page):

@@ -64,7 +64,8 @@ export function matchList(section, { action, suffix = "", empty }) {
 /** @param {HTMLElement} section @param {string} [empty] */
 export function showOpenSeats(section, empty) {
   /** The viewer's own are under "Your matches". @param {MatchSummary} match */
-  const mayJoin = ({ table, players }) => !table && !players.includes(session.player?.id ?? "");
+  const mayJoin = ({ table, players, seats }) =>
+    !table && players.length < seats && !players.includes(session.player?.id ?? "");
   const draw = matchList(section, { action: "Join", empty });
   poll(async () => draw((await listMatches("open", 50)).filter(mayJoin).slice(0, 12)), 3000);
 }

@@ -44,15 +44,17 @@ export const presentNames = (match) => match.names.flatMap((name) => name || [])
 
 /**
  * Where a match stands, in a few words for somebody who is watching.
- * @param {MatchSummary & { to_act?: number[] }} match
+ * @param {MatchSummary & { to_act?: number[], unready?: number[], chain_due?: number[] }} match
  */
 export function statusText(match) {
-  if (match.status === "open")
-    return `Waiting for ${count(match.seats - match.players.filter(Boolean).length, "player")}`;
-  if (match.status === "paused") return "Paused";
-  if (match.status === "void") return "Void";
   /** @param {number[]} seats */
   const named = (seats) => listed(seats.map((seat) => seatName(match, seat)));
+  if (match.status === "paused") return "Paused";
+  if (match.status === "void") return "Void";
+  const awaited = match.chain_due?.length ? match.chain_due : match.unready;
+  if (awaited?.length) return `Waiting for ${named(awaited)}`;
+  const empty = match.seats - match.players.filter(Boolean).length;
+  if (match.status === "open") return empty ? `Waiting for ${count(empty, "player")}` : "About to start";
   if (match.status === "running" && match.to_act?.length === 0) return "Waiting";
   if (match.status === "running") return `${named(match.to_act ?? [])} to play`;
   const winners = (match.result?.places ?? []).flatMap((place, seat) => (place === 1 ? [seat] : []));

@@ -47,11 +47,27 @@ function seatIn({ table, deadline, invite }, seat, tournament) {
   return { title: "Your table is ready", text, occasion: "seat", invite, seat };
 }
 
+/** The player's seat, if a signed match waits for it to get ready, and otherwise -1. @param {Match} match */
+const unreadySeat = ({ players, unready }) => unready.find((seat) => players[seat] === session.player?.id) ?? -1;
+
+/** Any page can do it. The player is called only for a key that is elsewhere, or for an alarm. @param {Match} match */
+async function getReady(match) {
+  const done = await import("../signing/seat.js")
+    .then((signing) => signing.getReady(match, unreadySeat(match)))
+    .catch(() => false);
+  const text = `Your match of ${gameName(match.game)} is waiting for you`;
+  if (!done)
+    share({ id: match.id, call: { title: "A match needs you", text, occasion: "ready", invite: match.invite } });
+}
+
 /** @param {Notice} notice */
 function hear(notice) {
   if ("match" in notice)
     share({ id: notice.match.id, call: seatIn(notice.match, notice.seat, notice.tournament_name) });
-  else if ("id" in notice) share({ id: notice.id, call: turnIn(notice) });
+  else if ("id" in notice) {
+    share({ id: notice.id, call: turnIn(notice) });
+    if (notice.id !== playedHere && unreadySeat(notice) >= 0) getReady(notice);
+  }
   // The seat's first turn may have been heard of already.
   else if (notice.match_id && calls.get(notice.match_id)?.seat !== undefined)
     share({ id: notice.match_id, call: null });
@@ -65,7 +81,10 @@ async function recheck() {
     );
     if (match === undefined || calls.get(id) !== call) continue;
     const waits =
-      match && (call.seat === undefined ? turnIn(match) : !match.start_version && !match.players[call.seat]);
+      match &&
+      (call.seat === undefined
+        ? turnIn(match) || unreadySeat(match) >= 0
+        : !match.start_version && !match.players[call.seat]);
     if (!waits || match.status === "void") share({ id, call: null });
   }
 }

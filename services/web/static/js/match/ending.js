@@ -8,6 +8,7 @@ import { randomHex } from "../random.js";
 import { button, leaveFor } from "../ui.js";
 import { listed } from "../words.js";
 import { whyItEnded } from "./explanations.js";
+import { withKeys } from "./joining.js";
 import { storeEntropy } from "./storage.js";
 
 /** @param {Match} match */
@@ -20,7 +21,7 @@ export const isOver = (match) => match.status === "finished" || match.status ===
  * @param {MatchEvent[]} events
  * @returns {(match: Match) => void}
  */
-export function createEnding(panel, { id, game, table }, seat, events) {
+export function createEnding(panel, { id, game, table, signed }, seat, events) {
   const why = h("p", { id: "why", class: "notice" });
   const replay = h("a", { class: "button grow", href: `/matches/${id}/replay` }, "Watch the replay");
   const path = /** @type {const} */ (`/v1/matches/${id}/rematch`);
@@ -33,7 +34,7 @@ export function createEnding(panel, { id, game, table }, seat, events) {
   async function accept() {
     const seated = sitsIn((await get(path)).match);
     const entropy = randomHex(32);
-    const next = await post(path, { entropy });
+    const next = await withKeys({ id: null, signed: signed && !seated }, (keys) => post(path, { entropy, ...keys }));
     if (!seated) storeEntropy(next, entropy);
     await leaveFor(`/matches/${next.id}`);
   }

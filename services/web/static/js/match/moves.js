@@ -18,10 +18,17 @@ function guardAgainstSecondTap({ clientX, clientY }) {
   setTimeout(() => guard.remove(), DOUBLE_TAP_MS);
 }
 
-/** @param {Match} match @param {{ answered: (answer: Accepted) => void, changed: () => void }} listeners */
-export function createMoves({ id, game }, { answered, changed }) {
+/**
+ * @param {Match} match
+ * @param {object} listeners
+ * @param {(answer: Accepted) => void} listeners.answered
+ * @param {() => void} listeners.changed
+ * @param {((action: Action) => Promise<Fields | null>) | null} [listeners.sign] Gives the body in a signed match.
+ */
+export function createMoves({ id, game }, { answered, changed, sign }) {
   const slot = `match:${id}`;
   let acceptedVersion = 0;
+  let beingSigned = 0;
   /** @type {MouseEvent | null} The click that is being handled. */
   let press = null;
   addEventListener(
@@ -41,6 +48,13 @@ export function createMoves({ id, game }, { answered, changed }) {
     true,
   );
 
+  /** The board takes no other move meanwhile. @param {Promise<Fields | null>} signing */
+  function signed(signing) {
+    beingSigned++;
+    changed();
+    return signing.finally(() => beingSigned--);
+  }
+
   function dropIfRefused() {
     if (outbox.get(slot)?.state !== "refused") return;
     outbox.discard(slot);
@@ -52,19 +66,21 @@ export function createMoves({ id, game }, { answered, changed }) {
      * Whether the board at this version is still waiting for the seat's last move.
      * @param {number} version
      */
-    isWaiting: (version) => Boolean(outbox.get(slot)) || version < acceptedVersion,
+    isWaiting: (version) => beingSigned > 0 || Boolean(outbox.get(slot)) || version < acceptedVersion,
     needsSignIn: () => outbox.get(slot)?.state === "signed-out",
     /** @param {Action} action @param {number} version */
-    send(action, version) {
+    async send(action, version) {
       const pressed = press && targetOf(press).closest("button");
       const label = pressed?.getAttribute("aria-label") ?? pressed?.firstChild?.textContent;
       if (press?.detail) guardAgainstSecondTap(press);
+      const body = sign ? await signed(sign(action)) : { action, expected_version: version };
+      if (!body) return changed();
       outbox.put({
         slot,
         kind: "move",
         method: "POST",
         path: `/v1/matches/${id}/commands`,
-        body: { action, expected_version: version },
+        body,
         title: `Your move in ${gameName(game)}`,
         typed: label || capitalise(action.type.replace(/[-_]/g, " ")),
         page: location.pathname,

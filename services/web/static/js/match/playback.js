@@ -9,12 +9,16 @@ import { createEventQueue } from "./event-queue.js";
 /**
  * @param {Match} match
  * @param {MatchEvent[]} recent
- * @param {import("./event-queue.js").MatchDisplay & { whileHidden: () => boolean }} display
+ * @param {import("./event-queue.js").MatchDisplay & { whileHidden: () => boolean, received?: (event: MatchEvent) => void }} display
  */
 export function createPlayback({ id, invite, version }, recent, display) {
   const queue = createEventQueue(version, recent, display, motionIsOff);
   follow(() => withQuery(`/v1/matches/${id}/feed`, { after: queue.lastReceived(), include: "match", invite }), {
-    onEvent: queue.receive,
+    /** @param {MatchEvent} event */
+    onEvent(event) {
+      display.received?.(event);
+      queue.receive(event);
+    },
     whileHidden: display.whileHidden,
     // The server has fewer events than this page only if it was restored from a backup.
     onRefused: (problem) => (problem.slug === "stale-version" ? location.reload() : toast(forPeople(problem), "bad")),

@@ -3,6 +3,15 @@ import { fill, h } from "../dom.js";
 import { session } from "../page-data.js";
 import { count, ordinal, seatName } from "../words.js";
 
+/** What makes a seat of a signed match less sure than the others. @param {Match} match @param {number} seat */
+function weaknessOf({ players, bots, signing, chain_due: chainDue, out, result }, seat) {
+  const own = signing?.[seat];
+  if (!own || !players[seat] || (bots[seat] ?? "external") !== "external") return null;
+  if (!own.vouched) return "New device";
+  if (!own.key) return "Unsigned";
+  return own.chained || chainDue.includes(seat) || out.includes(seat) || result ? null : "No dice share";
+}
+
 /**
  * @param {HTMLElement} list
  * @param {Match} match
@@ -18,6 +27,7 @@ export function drawPlayers(list, match, board, { clocks = true, links = true, y
       const id = match.players[seat];
       const acting = match.to_act.includes(seat);
       const timeouts = match.clock?.seats[seat].timeouts ?? 0;
+      const weakness = weaknessOf(match, seat);
       const name = h("bdi", {}, seatName(match, seat));
       return h(
         "li",
@@ -29,6 +39,7 @@ export function drawPlayers(list, match, board, { clocks = true, links = true, y
           !id ? h("span", { class: "muted" }, "Empty seat") : links ? h("a", { href: `/players/${id}` }, name) : name,
           id && links && (you === null ? id === session.player?.id : you === seat) && badge("You", "attention you"),
           match.bots[seat] && badge("Bot", "bot"),
+          weakness && badge(weakness, "warn"),
           match.out.includes(seat) && badge("Left", "bad"),
           timeouts > 0 && badge(count(timeouts, "timeout"), "warn"),
         ),

@@ -4,7 +4,7 @@ import { dataOf, fill, h } from "../dom.js";
 import { gameName, pageData, session } from "../page-data.js";
 import { withQuery } from "../query.js";
 import { button, copyable, leaveFor, onSubmit, qrCode } from "../ui.js";
-import { listed, presentNames, terms } from "../words.js";
+import { listed, presentNames, seatName, terms } from "../words.js";
 import { join } from "./joining.js";
 
 /** @param {Match} match */
@@ -36,13 +36,15 @@ function seatForm(match) {
 }
 
 /** @param {Match} match */
+const callOff = (match) => button("Call it off", () => post(`/v1/matches/${match.id}/call-off`), { class: "danger" });
+
+/** @param {Match} match */
 const hostButtons = (match) =>
   h(
     "div",
     { class: "row" },
     button("Fill the seats with bots", () => post(`/v1/matches/${match.id}/bots`)),
-    match.created_by === session.player?.id &&
-      button("Call it off", () => post(`/v1/matches/${match.id}/call-off`), { class: "danger" }),
+    match.created_by === session.player?.id && callOff(match),
   );
 
 /** @param {Match} match */
@@ -75,13 +77,30 @@ async function invitation(match) {
   );
 }
 
+/** Each seat's page gets ready by itself, so this lasts only while somebody is away. @param {Match} match @param {number} seat */
+function gettingReady(match, seat) {
+  const away = match.unready.filter((each) => each !== seat).map((each) => seatName(match, each));
+  return [
+    h("h2", {}, "Everybody has a seat"),
+    away.length > 0 &&
+      h(
+        "p",
+        { class: "muted" },
+        `The match starts as soon as ${listed(away)} ${away.length > 1 ? "have" : "has"} it open.`,
+      ),
+    match.created_by === session.player?.id && !match.table && away.length > 0 && callOff(match),
+  ];
+}
+
 /** @param {HTMLElement} card @param {number} seat @returns {(match: Match) => Promise<void>} */
 export function createSeating(card, seat) {
-  let drawn = false;
+  let drawn = "";
   return async (match) => {
     card.hidden = match.status !== "open";
-    if (card.hidden || drawn) return;
-    drawn = true;
+    const wanted = `unready ${match.unready}`;
+    if (card.hidden || drawn === wanted) return;
+    drawn = wanted;
+    if (match.unready.length) return void fill(card, gettingReady(match, seat));
     const { reservedSeat, keptFor } = pageData("match");
     const me = session.player?.id ?? "";
     const mayJoin = seat < 0 && me !== "admin" && (match.table ? reservedSeat !== null : !keptFor || me in keptFor);
@@ -90,8 +109,10 @@ export function createSeating(card, seat) {
       const others = Object.entries(keptFor).flatMap(([id, name]) => (id === me ? [] : [name]));
       const kept = h("p", { class: "muted" }, `The seats are kept for ${listed(others) || "its players"}.`);
       fill(card, h("h2", {}, "A rematch is on offer"), kept, seat >= 0 && hostButtons(match));
-    } else if (seat >= 0 && !match.table) fill(card, await invitation(match));
-    else
+    } else if (seat >= 0 && !match.table) {
+      const made = await invitation(match);
+      if (drawn === wanted) fill(card, made);
+    } else
       fill(
         card,
         h("h2", {}, "Waiting for the players"),

@@ -14,12 +14,13 @@ import { createLog, sentence } from "../match/log.js";
 import { createMoves } from "../match/moves.js";
 import { createPlayback } from "../match/playback.js";
 import { drawPlayers } from "../match/players.js";
-import { collectProof, showProof } from "../match/proof.js";
+import { collectProof } from "../match/proof.js";
 import { createSeatActions, drawNotices } from "../match/seat-actions.js";
 import { createSeating } from "../match/seating.js";
 import { countdown } from "../match/time-left.js";
 import { pageData, session } from "../page-data.js";
 import { withQuery } from "../query.js";
+import { busy } from "../ui.js";
 import { ordinal, statusText } from "../words.js";
 
 const MAX_LAG_ON_TURN_MS = 1500;
@@ -39,9 +40,19 @@ const mustAct = (match) => match.to_act.includes(seat);
 
 const log = createLog($("#log"));
 const announce = playHere(id);
-const moves = createMoves(newest, {
-  answered: (answer) => playback.receiveAnswer(answer),
+const listeners = {
+  answered: (/** @type {Accepted} */ answer) => playback.receiveAnswer(answer),
   changed: () => animating || draw(),
+};
+// Only a seat needs the code that signs.
+const signer = newest.signed && seat >= 0 ? await import("../signing/panel.js") : null;
+const moves = createMoves(newest, {
+  changed: listeners.changed,
+  answered(answer) {
+    signing?.answered(answer);
+    listeners.answered(answer);
+  },
+  sign: signer && (async (action) => signing?.sign(action, action.type === "resign" ? newest : shown) ?? null),
 });
 /** @param {Action} action */
 const act = (action) => moves.send(action, shown.version);
@@ -50,6 +61,7 @@ const board = await mountBoard($("#board"), shown, {
   options: data.options,
   play: { controls: $("#controls"), onAction: act, previews },
 });
+const signing = signer?.createSigning(() => newest, seat, listeners);
 const proof = seat >= 0 ? collectProof(id, seat) : () => {};
 /** @type {((match: Match) => unknown)[]} */
 const panels = [
@@ -78,6 +90,7 @@ async function previews(action) {
 /** @param {boolean} playing */
 function headline(playing) {
   if (playing) return [h("strong", {}, "Your turn"), board.task && ` · ${board.task(seat)}`];
+  if (signing?.headline()) return h("strong", {}, signing.headline());
   if (moves.needsSignIn()) return "Sign in to send your move";
   if (shown.status === "running" && moves.isWaiting(shown.version)) return "Sending your move…";
   if (shown.status === "paused") return h("strong", {}, "Paused: the clocks are stopped");
@@ -105,7 +118,7 @@ function drawRecap(playing) {
 }
 
 function draw() {
-  const playing = mustAct(shown) && shown === newest && !moves.isWaiting(shown.version);
+  const playing = mustAct(shown) && shown === newest && !moves.isWaiting(shown.version) && !signing?.headline();
   const status = $("#status");
   board.show(shown, { playing, events: recent });
   $("#board").hidden = $("#caption").hidden = !shown.start_version;
@@ -133,6 +146,7 @@ function arrived(match) {
   newest = match;
   announce(match);
   proof(match);
+  signing?.arrived();
 }
 
 /** While the seat's clock runs, animations get a twentieth of the move's free time, and none of the reserve. */
@@ -141,8 +155,17 @@ function showWithinMs() {
   return Math.min(MAX_LAG_ON_TURN_MS, (1000 * newest.clock.move_seconds) / 20);
 }
 
+/** The link from a seat's other device. Its secrets leave the address at once. */
+async function takeHandover() {
+  const { hash, pathname, search } = location;
+  if (!hash.startsWith("#seat=")) return;
+  history.replaceState(null, "", pathname + search);
+  (await import("../signing/handover.js")).receive(newest, hash);
+}
+
 const playback = createPlayback(shown, recent, {
   arrived,
+  received: signing?.received,
   log: log.add,
   showWithinMs,
   whileHidden: () => seat >= 0 && !isOver(newest),
@@ -173,11 +196,15 @@ warnWhenOffline(() =>
 );
 // Here the site's banners take their room from the board, so that they cover nothing.
 $("#banners").prepend($("#offline"), $("#outbox"), $("#calls"), $("#toasts"));
+takeHandover();
+addEventListener("hashchange", takeHandover);
 // A host shares a match by its address as often as by the link on the page.
 if (newest.invite && newest.created_by === session.player?.id)
   history.replaceState(null, "", withQuery(location.pathname, { invite: newest.invite }));
 $("#skip").addEventListener("click", playback.skip);
-$("#proof").addEventListener("click", () => showProof(newest));
+$("#proof").addEventListener("click", () =>
+  busy($("#proof"), async () => (await import("../checker/proof-dialog.js")).showProof(newest, signing?.witness)),
+);
 recent.forEach(log.add);
 moves.listen();
 arrived(newest);

@@ -95,6 +95,7 @@ function onlineChoices(files) {
     },
     join_seconds: minutes("join_minutes"),
     rated: ticked("rated"),
+    signed: ticked("signed"),
     spectator_delay_seconds: number("spectator_delay_seconds") ?? 0,
     dispute_pause_seconds: minutes("dispute_pause_minutes") ?? 0,
   };

@@ -57,6 +57,11 @@ interface Match<G extends Game = Game> extends MatchSummary {
   disputes: { seat: number; move?: number | null }[];
   commitment: string;
   may_add_entropy: number[];
+  hidden: boolean;
+  signed: boolean;
+  signing: { key: string | null; vouched: boolean; chained: boolean }[];
+  unready: number[];
+  chain_due: number[];
   private: boolean;
   invite: string | null;
   created_by: string;
@@ -64,6 +69,11 @@ interface Match<G extends Game = Game> extends MatchSummary {
 
 type MatchEvent<G extends Game = Game> = G["event"] & {
   version: number;
+  at: string;
+  hash: string;
+  /** The text that the hash covers, where that was asked for. */
+  body?: string | null;
+  draws?: number[][];
   text: string;
   /** Whether it is the last event of its command. */
   last: boolean;
@@ -72,7 +82,7 @@ type MatchEvent<G extends Game = Game> = G["event"] & {
   move?: number | null;
   /** Who sent the command, on its first event. */
   by?: string | null;
-  command?: { action?: Action } | null;
+  command?: { type: string; action?: Action; signature?: string } | null;
   reason?: string | null;
   /** The match after the command, on its last event, where that was asked for. */
   match?: Match<G> | null;
@@ -84,6 +94,7 @@ interface Accepted {
   version: number;
   events: MatchEvent[];
   match: Match;
+  receipt?: Receipt | null;
 }
 
 interface Previews {
@@ -92,16 +103,20 @@ interface Previews {
 }
 
 interface Receipt {
+  format?: number;
+  stream: string;
   version: number;
   hash: string;
+  issued_at: number;
+  key: string;
+  signature: string;
 }
 
 interface RecordReport {
   verdict: {
     outcome: "sound" | "unsound" | "uncheckable";
     summary: string;
-    checked?: string[];
-    unchecked?: { text: string }[];
+    fault?: { version: number | null; why: string } | null;
   };
   signed_here: boolean;
   terms?: { options: Fields } | null;
@@ -165,6 +180,8 @@ interface Answers {
   "GET /v1/matches/{}": Match;
   "GET /v1/matches/{}/options": Fields;
   "POST /v1/matches/{}/commands": Accepted;
+  "POST /v1/matches/{}/join": Match;
+  "GET /v1/matches/{}/events": { events: MatchEvent[]; next: string | null };
   "GET /v1/matches/{}/previews": Previews;
   "GET /v1/matches/{}/receipt": Receipt;
   "GET /v1/matches/{}/replay": { events: MatchEvent[]; next: string | null };
