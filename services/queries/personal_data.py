@@ -16,7 +16,7 @@ from turnlog.services.queries.history import HistoryQueries
 from turnlog.services.queries.leaderboards import LeaderboardQueries
 from turnlog.services.queries.moderation import notice
 from turnlog.services.queries.strikes import StrikeQueries
-from turnlog.services.runtime.outbox import member_label, seat_label
+from turnlog.services.runtime.outbox import member_label, scorer_label, seat_label
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.quotas import MATCHES
 from turnlog.services.runtime.times import moment
@@ -55,6 +55,7 @@ class PersonalData:
             "matches": self._matches(player),
             "unfinished_matches": self._labelled(seat_label(player.id)),
             "unfinished_matches_made": self._labelled(MATCHES.label(player.id)),
+            "scoresheets": self._labelled(scorer_label(player.id)),
             "ratings": self._ratings(player.id),
             "tournaments": self._entries(player.id),
             "texts": self._texts(player.id),

@@ -108,6 +108,6 @@ class PlayerRepository:
 
     async def named(self, part: str, limit: int) -> list[Player]:
         """The newest players with this in their name, or in a text of theirs in a tournament, such as
-        their name as an entrant. It reads every name, so it is for the admin alone.
+        their name as an entrant. It reads every name, so it is only for moderators.
         """
         return [_player(row) for row in await self._store.named(part, limit)]

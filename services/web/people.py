@@ -14,6 +14,7 @@ from turnlog.services.web.rendering import Page, page
 
 _NAMESAKES = 30
 _UNDER_WAY = 30
+_ACTS = 10
 _ID = re.compile(r"\b[mp]_[0-9a-z]+")
 
 
@@ -31,18 +32,28 @@ async def player_page(request: HttpRequest, player_id: str) -> Page:
 
 @get(["/account", "/sign-in"])
 async def account_page(request: HttpRequest) -> Page:
-    signing_in = request.scope["path"] == "/sign-in" or await request.viewer() is None
-    return await page(request, "sign-in.html" if signing_in else "account.html")
+    if request.scope["path"] == "/sign-in" or (viewer := await request.viewer()) is None:
+        return await page(request, "sign-in.html")
+    if viewer.is_admin:
+        return await page(request, "account.html")
+    accounts = request.queries.accounts
+    devices = (await accounts.devices(viewer.id, request.token())).devices
+    return await page(request, "account.html", account=await accounts.account(viewer.id), devices=devices)
+
+
+@get("/invitation")
+async def server_invitation_page(request: HttpRequest) -> Page:
+    return await page(request, "invitation.html")
 
 
 @get("/admin")
 async def admin_page(request: HttpRequest, player: str = "") -> Page | Redirect:
     """`player` is a part of a name, or the id or address of a player or a match."""
-    admin, queries, asked = await request.admin(), request.queries, player.strip()
+    caller, queries, asked = await request.moderator(), request.queries, player.strip()
     ids = _ID.findall(asked)
-    if ids and ids[0].startswith("m_"):
+    if caller.is_admin and ids and ids[0].startswith("m_"):
         with suppress(NotFound):
-            return Redirect(f"/matches/{(await queries.matches.show(ids[0], admin, None)).id}/arbitrate")
+            return Redirect(f"/matches/{(await queries.matches.show(ids[0], caller, None)).id}/arbitrate")
     found = next(iter((await queries.players.find([asked, *ids[:1]])).values()), None)
     return await page(
         request,
@@ -50,10 +61,12 @@ async def admin_page(request: HttpRequest, player: str = "") -> Page | Redirect:
         asked=asked,
         player=found,
         namesakes=await queries.players.named(asked, _NAMESAKES) if asked and not found else [],
+        status=await queries.statuses.get(found.id) if found else None,
+        acts=await queries.moderation.acts(found.id, 0, _ACTS) if found else None,
         conduct=await queries.strikes.record(found.id) if found else None,
-        under_way=await queries.matches.unfinished(found, _UNDER_WAY) if found else [],
+        under_way=await queries.matches.unfinished(found, _UNDER_WAY) if found and caller.is_admin else [],
         data={"player": found},
     )
 
 
-HANDLERS = [leaderboard_page, player_page, account_page, admin_page]
+HANDLERS = [leaderboard_page, player_page, account_page, server_invitation_page, admin_page]

@@ -12,6 +12,7 @@ from litestar import Response
 from markupsafe import Markup
 
 from turnlog.domain.games.registry import games
+from turnlog.domain.moderation import AccountStatus
 from turnlog.domain.text import ordinal
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.requests import COOKIE, HttpRequest, csrf_token
@@ -77,13 +78,29 @@ def session_of(viewer: Player | None, token: str | None) -> dict[str, Any]:
     return {"player": viewer, "csrf": csrf_token(token) if token else None}
 
 
+def _about_viewer(request: HttpRequest, viewer: Player | None, status: AccountStatus) -> dict[str, Any]:
+    """A notice is read on each device apart, so that whoever got in by the admin's code cannot hide it."""
+    cookies, settings = request.cookies, request.services.settings
+    latest = f"{status.last_notice_at.timestamp():.6f}" if status.last_notice_at else None
+    settled = status.recoverable or (viewer is not None and cookies.get("recovery-later") == viewer.id)
+    closed = {"registration": settings.registration, "tournaments": settings.tournament_creation}
+    return {
+        "session": session_of(viewer, cookies.get(COOKIE))
+        | {"moderates": status.moderates, "recovery_settled": settled},
+        "viewer_status": status,
+        "latest_notice": latest,
+        "unread_notice": latest not in (None, cookies.get("notice-read")),
+        "by_invitation": [what for what, setting in closed.items() if setting != "open"],
+    }
+
+
 def render_now(
     request: HttpRequest, template: str, viewer: Player | None, context: dict[str, Any], status: int = 200
 ) -> Page:
     theme = request.cookies.get("theme")
     shared = {
         "viewer": viewer,
-        "session": session_of(viewer, request.cookies.get(COOKIE)),
+        **_about_viewer(request, viewer, context.get("viewer_status") or AccountStatus()),
         "path": request.scope["path"],
         "theme": theme if theme in ("light", "dark") else None,
         "qr_code": partial(qr_code, request),
@@ -98,6 +115,8 @@ async def render(
     request: HttpRequest, template: str, viewer: Player | None, context: dict[str, Any], status: int = 200
 ) -> Page:
     """In a thread, so that neither a long page nor a template's first use holds the event loop."""
+    if viewer:
+        context = context | {"viewer_status": await request.queries.statuses.get(viewer.id)}
     return await in_thread(render_now, request, template, viewer, context, status)
 
 

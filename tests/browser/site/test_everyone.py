@@ -26,6 +26,8 @@ def pages(start_server):
         turns.append(f"/matches/{match['id']}")
     waiting = ada.join(ada.post("/v1/matches", {"game": "shape-up", "seats": 3}))
     others[0].join(others[0].post("/v1/matches", {"game": "shape-up", "seats": 3}))
+    others[0].post("/v1/reports", {"kind": "name", "subject": ada.id, "reason": MARKUP_NAME})
+    admin(server).post(f"/v1/players/{others[1].id}/codes", {"reason": MARKUP_NAME})
     nobody = stranger(server)
     return [
         (ada, "/", "body:has(#live .tile):has(#open li) .leaders tbody", True),
@@ -40,7 +42,9 @@ def pages(start_server):
         (nobody, f"/matches/{ended['id']}/replay", "#race svg", True),
         (nobody, "/leaderboards", "tbody", True),
         (nobody, f"/players/{ada.id}", ".chart", True),
-        (ada, "/account", "#rename", True),
+        (others[1], "/account", "#notices li", True),
+        (admin(server), "/moderation", "#queue section", True),
+        (admin(server), "/moderation/log", "blockquote", True),
         (admin(server), f"/admin?player={ada.id}", "#strike", True),
         (nobody, "/sign-in", "#guest", False),
         (nobody, "/check", "#hand-in", False),
@@ -90,7 +94,7 @@ def test_a_guest_plays_and_signs_a_second_device_in_over_plain_http_at_another_n
 
     scan()
     expect(second.locator("#whoami")).to_have_text("Zoë")
-    second.get_by_role("button", name="Sign out").click()
+    second.locator("#sign-out").click()
     second.get_by_role("dialog").get_by_role("button", name="Sign out").click()
     expect(second.locator("#whoami")).to_have_text("Sign in")
     scan()
@@ -117,7 +121,7 @@ def test_the_admin_signs_in_reissues_a_code_strikes_a_player_and_is_their_guest_
     page.get_by_role("link", name="Lost Quentin").click()
     page.get_by_role("button", name="Issue a one-time code").click()
     assert stranger(server).post("/v1/tokens", {"code": page.locator(".code").inner_text()})["id"] == lost.id
-    page.get_by_label("Reason").fill("Two accounts.")
+    page.locator("#strike").get_by_label("Reason").fill("Two accounts.")
     page.get_by_role("button", name="Strike from the ratings").click()
     expect(page.locator("#strike")).to_contain_text(re.compile("Struck: Two accounts"))
     assert lost.get("/v1/players/me/strike")["struck"]

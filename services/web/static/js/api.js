@@ -56,10 +56,11 @@ export const post = (path, body = {}, options) => call("POST", path, body, optio
 /**
  * The player who is signed in. If nobody is, a guest is made, with `name` or one that the server picks.
  * @param {string} [name]
+ * @param {{ invitation?: string, join_code?: string }} [admission] For a server that is by invitation only.
  */
-export async function ensurePlayer(name) {
+export async function ensurePlayer(name, admission) {
   if (session.player) return session.player;
-  const { player } = Object.assign(session, await post("/session/guest", name ? { name } : {}));
+  const { player } = Object.assign(session, await post("/session/guest", { name: name || undefined, ...admission }));
   find("#whoami")?.replaceChildren(player.name);
   return player;
 }

@@ -3,7 +3,7 @@ import { post } from "./api.js";
 import { dataOf, fill, h } from "./dom.js";
 import { qrCode } from "./ui.js";
 
-/** @param {HTMLElement} box @param {string} playerId @param {{ end_tokens: boolean }} [body] */
+/** @param {HTMLElement} box @param {string} playerId @param {{ end_tokens: boolean, reason?: string }} [body] */
 export async function showCode(box, playerId, body) {
   const { code, expires_in_seconds: seconds } = await post(`/v1/players/${playerId}/codes`, body);
   const picture = await qrCode(`/sign-in#${code}`, "QR code that signs a device in");

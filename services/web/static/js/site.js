@@ -1,9 +1,12 @@
 // What every page does.
+
+import { takeRecoveryOffers } from "./account/recovery.js";
 import { get } from "./api.js";
 import { startCalls } from "./calls/index.js";
-import { find } from "./dom.js";
+import { dataOf, delegate, find } from "./dom.js";
 import { startOutbox } from "./outbox/tray.js";
 import { session } from "./page-data.js";
+import { report } from "./report.js";
 import { localiseTimes } from "./times.js";
 
 find("#theme")?.addEventListener("click", () => {
@@ -13,7 +16,12 @@ find("#theme")?.addEventListener("click", () => {
   document.cookie = `theme=${dataset.theme}; path=/; max-age=31536000; samesite=lax`;
 });
 
+delegate("click", "button[data-report]", (pressed) =>
+  report(dataOf(pressed, "report"), dataOf(pressed, "subject"), pressed.dataset.tournament),
+);
+
 localiseTimes(document);
+takeRecoveryOffers();
 startOutbox();
 // An error's page is made without asking who is looking, since the database may be what failed.
 if (session.csrf && find("[data-unknown-viewer]")) {

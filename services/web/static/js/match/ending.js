@@ -1,4 +1,5 @@
 // What a match offers once it is over for the viewer: why, and a rematch, the replay, or the way back to its tournament.
+import { recoveryOffer } from "../account/recovery.js";
 import { get, post } from "../api.js";
 import { setTitleAlert } from "../calls/alerts.js";
 import { fill, h } from "../dom.js";
@@ -69,6 +70,7 @@ export function createEnding(panel, { id, game, table, signed }, seat, events) {
         : h("a", { class: "button grow", href: `/play?game=${game}` }, "New match"),
       replay,
     ),
+    seat >= 0 && recoveryOffer(),
   );
 
   return (match) => {

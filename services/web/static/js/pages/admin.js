@@ -1,6 +1,7 @@
 import { call, get } from "../api.js";
 import { $, dataOf, find, h } from "../dom.js";
 import { poll } from "../feed.js";
+import "../live/forms.js";
 import { listMatches, matchList } from "../lobby.js";
 import { gameName, pageData } from "../page-data.js";
 import { withQuery } from "../query.js";
@@ -41,14 +42,15 @@ for (const [name, status] of Object.entries({ running: "running,paused", ended: 
   poll(async () => draw(await listMatches(status, 10)), 5000);
 }
 
-if (player) {
+if (player && find("#reissue")) {
   const { id, name } = player;
   showEnded(id, null);
   /** @param {string} method @param {string} path @param {Fields} [body] */
   const change = (method, path, body) => call(method, `/v1/players/${id}${path}`, body).then(() => location.reload());
-  onSubmit($("form#reissue"), (fields) => showCode($("#code"), id, { end_tokens: Boolean(fields.end_tokens) }));
+  onSubmit($("form#reissue"), ({ end_tokens: ends, reason }) =>
+    showCode($("#code"), id, { end_tokens: Boolean(ends), reason: reason.trim() || undefined }),
+  );
   onSubmit($("form#strike"), (fields) => change(dataOf($("#strike"), "method"), "/strike", fields));
-  onSubmit($("form#rename"), (fields) => change("PATCH", "", fields));
   $("#erase").addEventListener("click", () =>
     ask(
       `Erase ${name}, for good?`,

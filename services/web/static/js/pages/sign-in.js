@@ -1,6 +1,7 @@
+import { passkeysWork, signInWithPasskey } from "../account/passkeys.js";
 import { ensurePlayer, post } from "../api.js";
 import { $, find } from "../dom.js";
-import { onSubmit } from "../ui.js";
+import { busy, onSubmit } from "../ui.js";
 
 /**
  * Goes to the page that `?next=` names, but only ever on this site.
@@ -23,6 +24,10 @@ function takeScannedCode() {
 
 if (find("#guest")) onSubmit($("form#guest"), ({ name }) => ensurePlayer(name.trim()).then(() => goToNext("/")));
 onSubmit($("form#code"), (fields) => post("/session/code", fields).then(() => goToNext("/account")));
+onSubmit($("form#recovery"), (fields) => post("/session/code", fields).then(() => goToNext("/account")));
+const passkey = $("#passkey");
+passkey.hidden = !passkeysWork();
+passkey.addEventListener("click", () => busy(passkey, () => signInWithPasskey().then(() => goToNext("/account"))));
 onSubmit($("form#admin"), (fields) => post("/session/admin", fields).then(() => goToNext("/admin")));
 addEventListener("hashchange", takeScannedCode);
 takeScannedCode();

@@ -9,7 +9,8 @@ const NEW_ACCOUNT = "turnlog-joining";
 
 /** @param {string | undefined} name */
 async function accountNamed(name) {
-  if (!session.player) sessionStorage.setItem(NEW_ACCOUNT, (await ensurePlayer(name)).id);
+  if (!session.player)
+    sessionStorage.setItem(NEW_ACCOUNT, (await ensurePlayer(name, { join_code: pageData("tournament").code })).id);
   else if (sessionStorage.getItem(NEW_ACCOUNT) === session.player.id) await call("PATCH", "/v1/players/me", { name });
 }
 

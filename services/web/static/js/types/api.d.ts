@@ -191,6 +191,8 @@ interface Answers {
   "GET /v1/leaderboards/{}": Leaderboard;
   "PATCH /v1/players/{}": { name: string };
   "POST /v1/players/{}/codes": { code: string; expires_in_seconds: number };
+  "POST /v1/players/{}/recovery": { phrase: string };
+  "POST /v1/invitations": { code: string };
   "GET /v1/players/{}/matches": { matches: PastMatch[]; next: string | null };
   "GET /v1/players/{}/ratings/{}": { points: { rating: number; number: number }[] };
   "GET /v1/players/{}/stats": { struck: boolean; games: GameStats[] };
@@ -230,6 +232,15 @@ interface ImportPreview {
 /** The site's own routes, which the OpenAPI document leaves out. */
 interface SiteAnswers {
   "POST /session/guest": Session & { player: Player };
+  "POST /session/passkey/challenge": { challenge: string };
+  /** WebAuthn's options, with each run of bytes as base64url. */
+  "POST /session/passkeys/options": {
+    challenge: string;
+    rp: { id: string; name: string };
+    user: { id: string; name: string; displayName: string };
+    pubKeyCredParams: { type: "public-key"; alg: number }[];
+    excludeCredentials?: { type: "public-key"; id: string }[];
+  };
   "POST /qr": { url: string; size: number; outline: string };
 }
 

@@ -9,6 +9,9 @@ interface Player {
 interface Session {
   player: Player | null;
   csrf: string | null;
+  moderates?: boolean;
+  /** They have a way back in, or have put the offer of one off. */
+  recovery_settled?: boolean;
 }
 
 /** The `data` of each kind of page. */
