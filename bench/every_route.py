@@ -14,6 +14,7 @@ from websockets.sync.client import connect
 
 from bench import large
 from tests.support.api import Caller, admin, new_player, start_match, stranger
+from tests.support.authenticator import Authenticator
 from tests.support.receiver import Receiver
 from tests.support.server import Server
 from turnlog.domain.chain import encode
@@ -87,6 +88,7 @@ class Tour:
         board = {"board": large.largest_board()}
         self._online(self._sizes.on_custom_board, game="shape-up", table_size=3, options=board)
         self._small_commands(swiss)
+        self._accounts()
         self._give_orders(self._online(self._sizes.entrants, game="bump-it-up"))
         self.call(f"DELETE {_T}", knockout)
         tried = {call.route for call in self.calls}
@@ -282,6 +284,35 @@ class Tour:
         """Each is answered once it has reached every table, or after ten seconds of doing so."""
         for route in (f"{_TABLE}/call-time", f"{_T}/pause", f"{_T}/resume", f"{_ROUND}/call-time"):
             self.call(f"POST {route}", subject)
+
+    def _accounts(self) -> None:
+        nobody, player = stranger(self._server), new_player(self._server)
+        own, passkey = {"player_id": player.id}, Authenticator(self._server.url)
+        phrase = self.call(f"POST {_P}/recovery", own, by=player)["phrase"]
+        self.call("POST /v1/tokens", {}, {"recovery": phrase}, nobody)
+        self.call("POST /session/passkeys", {}, passkey.creation(player), player)
+        self.call("POST /session/passkey", {}, passkey.assertion(), nobody, headers=_FROM_A_PAGE)
+        own["passkey_id"] = self.call(f"GET {_P}/account", own, by=player)["passkeys"][0]["id"]
+        own["device_id"] = self.call(f"GET {_P}/devices", own, by=player)["devices"][0]["id"]
+        for route in ("recovery", "passkeys/{passkey_id}", "devices/{device_id}"):
+            self.call(f"DELETE {_P}/{route}", own, by=player)
+        self.call(f"GET {_P}/data", {"about": "the director of every tournament"})
+
+        invitation = self.call("POST /v1/invitations", {}, _WHY | {"role": "organizer"}, self._admin)
+        self.call(f"POST {_P}/invitation", own, {"code": invitation["code"]}, player)
+        report = self.call("POST /v1/reports", {}, _WHY | {"kind": "name", "subject": player.id})
+        match, players = start_match(self._server)
+        message = players[0].post(f"/v1/matches/{match['id']}/talk", {"text": "Spam."})
+        own |= {"invitation_id": invitation["id"], "report_id": report["id"], "message_id": message["id"]}
+        own |= self._entered(2, "any") | {"role": "moderator"}
+        for route in (
+            "DELETE /v1/invitations/{invitation_id}",
+            "DELETE /v1/reports/{report_id}",
+            "DELETE /v1/moderation/messages/{message_id}",
+            "DELETE /v1/moderation/tournaments/{tournament_id}",
+            *(f"{method} {_P}/{what}" for what in ("ban", "roles/{role}") for method in ("PUT", "DELETE")),
+        ):
+            self.call(route, own, _WHY, self._admin)
 
     def _small_commands(self, tournament: Subject) -> None:
         nobody, made = stranger(self._server), self.call("POST /v1/players", {}, {"name": "Ada"})

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from litestar import delete, get, patch, post, put
 from litestar.params import Parameter
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.tournament import commands as cmd
@@ -83,7 +83,8 @@ async def show_tournament(
 @patch(TOURNAMENT)
 async def change_tournament(request: HttpRequest, tournament_id: str, data: Changes) -> TournamentView:
     """Change any settings but those that the rounds already played depend on."""
-    by, _ = await unbanned_sender_of(request)
+    renames = any(getattr(data, text) is not UNSET for text in ("name", "description", "game"))
+    by, _ = await (unbanned_sender_of if renames else sender_of)(request)
     state = await request.commands.settings.change(tournament_id, by, data)
     return await _shown(request, state, by)
 

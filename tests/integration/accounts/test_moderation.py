@@ -56,6 +56,7 @@ def test_a_banned_player_finishes_their_match_but_cannot_create_join_talk_or_ren
         assert (
             ada.refused("forbidden", method, path, body) == "You are banned for good. The reason given: Spam."
         )
+    ada.patch(hers.path, {"rounds": 5})
     assert play(running, [ada, bo], moves=12)["version"] > running["version"]
 
     mo.refused("malformed", "DELETE", ban)

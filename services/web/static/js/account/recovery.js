@@ -1,8 +1,8 @@
 // The recovery phrase, and the offer of one to a player who has something to lose.
-import { post } from "../api.js";
+import { get, post } from "../api.js";
 import { $$, delegate, h } from "../dom.js";
 import { session } from "../page-data.js";
-import { ask, busy, button, download } from "../ui.js";
+import { ask, busy, button, download, leaveFor } from "../ui.js";
 
 const LATER_SECONDS = 30 * 24 * 3600;
 
@@ -32,10 +32,16 @@ export const recoveryOffer = () =>
     h("button", { class: "link", "data-recovery": "later" }, "Not now"),
   );
 
+/** The offer may be older than a phrase that was made elsewhere, which a new one would end. */
+async function takeOffer() {
+  const status = /** @type {Answers["GET /v1/players/{}/status"]} */ (await get("/v1/players/me/status"));
+  await (status.recoverable ? leaveFor("/account#recovery") : showNewPhrase());
+}
+
 export function takeRecoveryOffers() {
   delegate("click", "button[data-recovery]", (pressed) =>
     busy(pressed, async () => {
-      if (pressed.dataset.recovery === "now") await showNewPhrase();
+      if (pressed.dataset.recovery === "now") await takeOffer();
       else document.cookie = `recovery-later=${session.player?.id}; path=/; max-age=${LATER_SECONDS}; samesite=lax`;
       for (const offer of $$("#recovery-offer")) offer.remove();
     }),

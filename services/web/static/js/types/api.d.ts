@@ -192,6 +192,7 @@ interface Answers {
   "PATCH /v1/players/{}": { name: string };
   "POST /v1/players/{}/codes": { code: string; expires_in_seconds: number };
   "POST /v1/players/{}/recovery": { phrase: string };
+  "GET /v1/players/{}/status": { recoverable?: boolean };
   "POST /v1/invitations": { code: string };
   "GET /v1/players/{}/matches": { matches: PastMatch[]; next: string | null };
   "GET /v1/players/{}/ratings/{}": { points: { rating: number; number: number }[] };
