@@ -1,9 +1,8 @@
 """Every version of every game that this installation can referee."""
 
 import warnings
-from functools import cache, reduce
+from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from operator import or_
 from typing import Any
 
 import msgspec
@@ -75,20 +74,19 @@ def find_game(game_id: str, rules_version: int | None = None) -> AnyGame:
 
 
 @cache
-def _action_types(game_id: str, rules_version: int) -> tuple[list[Any], Any]:
-    actions = find_game(game_id, rules_version).actions
-    union: Any = reduce(or_, actions)
-    return [action.__struct_config__.tag for action in actions], union
+def _action_types(game_id: str, rules_version: int) -> dict[Any, type[Action]]:
+    return {action.__struct_config__.tag: action for action in find_game(game_id, rules_version).actions}
 
 
 def read_action(game: AnyGame, given: Any) -> Action:
     """A game's action from its JSON."""
-    kinds, union = _action_types(game.id, game.rules_version)
-    if not isinstance(given, dict) or given.get("type") not in kinds:
+    kinds = _action_types(game.id, game.rules_version)
+    kind = given.get("type") if isinstance(given, dict) else None
+    if not isinstance(kind, str) or kind not in kinds:
         known = ", ".join(map(str, kinds))
         raise Malformed(f"An action in {game.name} is an object whose `type` is one of: {known}.")
     try:
-        action: Action = msgspec.convert(given, union)
+        action = msgspec.convert(given, kinds[kind])
     except msgspec.ValidationError as error:
         raise Malformed(f"That is not a well-formed `{given['type']}`: {error}.") from None
     return action

@@ -1,7 +1,7 @@
 """What one command adds to the database: events, and what is kept beside them, all or nothing."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import msgspec
@@ -113,12 +113,17 @@ def arguments(batch: Sequence[Append]) -> list[Any]:
                 beside.setdefault(table, []).append({"command": number, **msgspec.structs.asdict(item)})
     return [
         len(batch),
-        *_columns(heads, 4),
-        *_columns(events, 7),
-        *_columns(keys, 6),
+        *_columns(heads, 4, (0, 2)),
+        *_columns(events, 7, (0, 2, 3)),
+        *_columns(keys, 6, (0, 4, 5)),
         encode(beside).decode(),
     ]
 
 
-def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[tuple[Any, ...]]:
-    return list(zip(*rows, strict=True)) or [()] * width
+def _columns(rows: Sequence[tuple[Any, ...]], width: int, integers: Collection[int]) -> list[Any]:
+    """Columns of integers go as array literals, since asyncpg asks of each number whether it is an array."""
+    columns = list(zip(*rows, strict=True)) or [()] * width
+    return [
+        f"{{{','.join(map(str, column))}}}" if number in integers else column
+        for number, column in enumerate(columns)
+    ]

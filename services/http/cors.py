@@ -17,8 +17,7 @@ _PREFLIGHT = (
 
 
 def applies(scope: Scope) -> bool:
-    in_api = scope["path"].startswith(("/v1/", "/openapi.json"))
-    return in_api and any(name == b"origin" for name, _ in scope["headers"])
+    return scope["path"].startswith(("/v1/", "/openapi.json"))
 
 
 async def answer_preflight(send: Send) -> None:

@@ -47,11 +47,12 @@ class Middleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] not in ("http", "websocket"):
             return await self.app(scope, receive, send)
-        given = next((value for name, value in scope["headers"] if name == b"x-request-id"), None)
+        headers = dict(scope["headers"])
+        given = headers.get(b"x-request-id")
         request_id = given if given and _REQUEST_ID.fullmatch(given) else next(self._ids)
         structlog.contextvars.bind_contextvars(request_id=request_id.decode())
         began, answered, held = time.perf_counter(), False, 0
-        viewer, cross_origin = self._is_viewer(scope), cors.applies(scope)
+        viewer, cross_origin = self._is_viewer(scope), b"origin" in headers and cors.applies(scope)
         FOR_VIEWER.set(viewer)
 
         async def receiving() -> Any:

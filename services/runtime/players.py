@@ -5,12 +5,12 @@ import hashlib
 import hmac
 from collections.abc import Iterable
 
-from cachetools import TTLCache
 from msgspec import Struct
 
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.refusals import NotFound, Unauthenticated
 from turnlog.infra.postgres.players import PlayerRow, PlayerStore
+from turnlog.services.runtime.expiring_cache import ExpiringCache
 
 ERASED = "Erased player"
 EXTERNAL_BOT = "external"
@@ -47,9 +47,9 @@ class PlayerRepository:
     def __init__(self, store: PlayerStore, admin_token: str | None) -> None:
         self._store = store
         self._admin = secret_hash(admin_token) if admin_token else None
-        self._by_id: TTLCache[str, Player] = TTLCache(CACHE_SIZE, CACHE_SECONDS)
-        self._by_token: TTLCache[bytes, tuple[Player, int]] = TTLCache(CACHE_SIZE, CACHE_SECONDS)
-        self._changed: TTLCache[str, int] = TTLCache(CACHE_SIZE, 2 * CACHE_SECONDS)
+        self._by_id: ExpiringCache[str, Player] = ExpiringCache(CACHE_SIZE, CACHE_SECONDS)
+        self._by_token: ExpiringCache[bytes, tuple[Player, int]] = ExpiringCache(CACHE_SIZE, CACHE_SECONDS)
+        self._changed: dict[str, int] = {}
         self._changes = 0
 
     def forget(self, player_id: str | None = None) -> None:
@@ -59,7 +59,7 @@ class PlayerRepository:
             for cache in (self._by_id, self._by_token, self._changed):
                 cache.clear()
         if player_id is not None:
-            self._by_id.pop(player_id, None)
+            self._by_id.discard(player_id)
             self._changed[player_id] = self._changes
 
     async def authenticate(self, token: str) -> Player:
@@ -79,7 +79,7 @@ class PlayerRepository:
     async def note_tokens_in_use(self) -> None:
         """In the background, so that no request waits for a write only to be authenticated."""
         await asyncio.sleep(CACHE_SECONDS / 2)
-        if in_use := list(self._by_token):
+        if in_use := self._by_token.live_keys():
             await self._store.note_use(in_use)
 
     async def find(self, ids: Iterable[str | None]) -> dict[str, Player]:

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cachetools import TTLCache
-
 from turnlog.domain.match.describe import seat_name
 from turnlog.domain.match.terms import Scoresheet, Table
 from turnlog.domain.tournament.describe import entrant_name
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.log import Log
+from turnlog.services.runtime.expiring_cache import ExpiringCache
 from turnlog.services.runtime.players import CACHE_SIZE, ERASED, PlayerRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 
@@ -23,11 +22,14 @@ Seating = tuple[Sequence[str | None], Table | None]
 class SeatNames:
     def __init__(self, players: PlayerRepository, tournaments: TournamentRepository, log: Log) -> None:
         self._players, self._tournaments, self._log = players, tournaments, log
-        self._by_hash: TTLCache[str, str] = TTLCache(CACHE_SIZE, CACHE_SECONDS)
+        self._by_hash: ExpiringCache[str, str] = ExpiringCache(CACHE_SIZE, CACHE_SECONDS)
 
     async def of_match(self, players: Sequence[str | None], table: Table | None) -> list[str | None]:
         """By seat. A reserved seat has its name before it is taken."""
-        return (await self.of_matches([(players, table)]))[0]
+        if table:
+            return (await self.of_matches([(players, table)]))[0]
+        found = await self._players.find(players)
+        return [found[each].name if each in found else None for each in players]
 
     async def on_scoresheets(self, sheets: Sequence[Scoresheet]) -> list[list[str | None]]:
         """Never cached, so that an erased name is gone at once."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from cachetools import TTLCache
 from msgspec.structs import replace
 
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.moderation import AccountStatus
 from turnlog.infra.postgres.players import PlayerStore
+from turnlog.services.runtime.expiring_cache import ExpiringCache
 from turnlog.services.runtime.players import CACHE_SECONDS, CACHE_SIZE
 from turnlog.services.runtime.times import moment
 
@@ -17,7 +17,7 @@ _THE_ADMINS = AccountStatus(roles=("moderator",), recoverable=True)
 class StatusRepository:
     def __init__(self, store: PlayerStore, now: Callable[[], int]) -> None:
         self._store, self._now = store, now
-        self._by_id: TTLCache[str, AccountStatus] = TTLCache(CACHE_SIZE, CACHE_SECONDS)
+        self._by_id: ExpiringCache[str, AccountStatus] = ExpiringCache(CACHE_SIZE, CACHE_SECONDS)
         self._changes = 0
 
     def forget(self, player_id: str | None = None) -> None:
@@ -25,7 +25,7 @@ class StatusRepository:
         if player_id is None:
             self._by_id.clear()
         else:
-            self._by_id.pop(player_id, None)
+            self._by_id.discard(player_id)
 
     async def get(self, player_id: str) -> AccountStatus:
         """As of now, so without a ban that has run out."""

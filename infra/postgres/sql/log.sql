@@ -1,5 +1,11 @@
 -- name: append
-SELECT append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19);
+SELECT append(
+    $1,
+    $2::text::integer[], $3, $4::text::integer[], $5,
+    $6::text::integer[], $7, $8::text::integer[], $9::text::bigint[], $10, $11, $12,
+    $13::text::integer[], $14, $15, $16, $17::text::integer[], $18::text::integer[],
+    $19
+);
 
 -- name: read
 SELECT payload, hash FROM events WHERE stream = $1 AND version > $2 AND version <= $3 ORDER BY version;
