@@ -1,6 +1,6 @@
 """Playing a game with no log: for the referee, bots, simulations and tests."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from turnlog.domain.chain import Event
@@ -34,3 +34,12 @@ def play_out(game: Game[S], state: S, player: Player[S], chance: Chance, limit: 
         state = act(game, state, seats[0], player(state, seats[0]), chance)
         actions += 1
     return state, actions
+
+
+def win_shares(places: Sequence[int]) -> list[float]:
+    """Each seat's part of the win. Those who share first place divide it."""
+    return [(place == 1) / places.count(1) for place in places]
+
+
+def mean_chances(estimates: Sequence[Sequence[float]]) -> list[float]:
+    return [sum(column) / len(estimates) for column in zip(*estimates, strict=True)]

@@ -3,11 +3,12 @@
 from random import Random
 
 from turnlog.domain.bots.alpha_beta import alpha_beta_search
+from turnlog.domain.bots.expectimax import Expectimax
 from turnlog.domain.bots.greedy import greedy
 from turnlog.domain.bots.imagined import WORLDS, best_on_average
 from turnlog.domain.bots.rollouts import roll_out
 from turnlog.domain.chance import NeedsChance, SimulatedChance
-from turnlog.domain.games.game import Action, Game, S, hides_things
+from turnlog.domain.games.game import Action, Game, S, estimates_chances, hides_things
 from turnlog.domain.refusals import Malformed
 
 LEVELS = ("random", "greedy", "strong")
@@ -31,6 +32,8 @@ def choose(level: str, game: Game[S], state: S, seat: int, random: Random) -> Ac
         return random.choice(legal)
     if level == "strong" and (suggested := game.suggest_action(seen, seat, random)):
         return suggested
+    if level == "strong" and estimates_chances(game):
+        return Expectimax(game, random).best(state, seat)[0]
     # Ties go to the first, so shuffling keeps two bots from repeating themselves for ever.
     actions = random.sample(legal, len(legal))
     if hides_things(game):
@@ -41,3 +44,16 @@ def choose(level: str, game: Game[S], state: S, seat: int, random: Random) -> Ac
         return alpha_beta_search(game, state, seat, actions)
     except NeedsChance:
         return roll_out(game, state, seat, actions, random)
+
+
+def choose_quickly(game: Game[S], state: S, seat: int, random: Random) -> Action:
+    """A sensible action at the least cost, for playouts. It too knows only what the seat may."""
+    legal = game.legal_actions(state, seat)
+    if len(legal) == 1:
+        return legal[0]
+    if not hides_things(game):
+        return greedy(game, state, seat, random.sample(legal, len(legal)), random, samples=6)
+    seen = game.state_seen_by(state, seat)
+    return game.suggest_action(seen, seat, random) or best_on_average(
+        game, seen, seat, random.sample(legal, len(legal)), random, worlds=2
+    )

@@ -12,8 +12,10 @@ SAMPLES = 12
 """How many outcomes are averaged for an action that depends on chance."""
 
 
-def greedy(game: Game[S], state: S, seat: int, actions: Sequence[Action], random: Random) -> Action:
-    return best_action(Search(game, seat, inf), state, actions, sample_chance(random, SAMPLES))
+def greedy(
+    game: Game[S], state: S, seat: int, actions: Sequence[Action], random: Random, samples: int = SAMPLES
+) -> Action:
+    return best_action(Search(game, seat, inf), state, actions, sample_chance(random, samples))
 
 
 def best_action(

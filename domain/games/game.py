@@ -160,6 +160,14 @@ class Game(Rules[S], Protocol[S]):
         others = list(self.progress(state))
         return others.pop(seat) - max(others, default=0)
 
+    def win_chances(self, state: S) -> Sequence[float] | None:
+        """Each seat's chance of winning an unfinished game, adding up to 1, for `strong` and for analysis.
+
+        None in the middle of a move, from where they search on. A game that does not define this, or that
+        hides things, is judged by `evaluate`.
+        """
+        return None
+
     def suggest_action(self, seen: S, seat: int, random: Random) -> Action | None:
         """The `strong` bot's action, from the state as its seat sees it. With None, it searches by itself."""
         return None
@@ -223,6 +231,10 @@ def overrides(game: object, method: str) -> bool:
 
 def hides_things(game: object) -> bool:
     return overrides(game, "state_seen_by")
+
+
+def estimates_chances(game: object) -> bool:
+    return overrides(game, "win_chances") and not hides_things(game)
 
 
 def _methods(interface: type) -> list[str]:

@@ -23,6 +23,7 @@ CHECKS: tuple[Callable[[AnyGame], None], ...] = (
     endings.max_rounds_ends_the_game,
     presentation.every_event_can_be_told_and_drawn,
     presentation.a_position_reads_back,
+    presentation.win_chances_add_up,
     presentation.options_are_stable_and_hold_no_floats,
     presentation.bad_options_and_positions_are_malformed,
     secrecy.a_state_shows_nothing_hidden,

@@ -54,6 +54,13 @@ def a_position_reads_back(game: AnyGame) -> None:
     expect(read, "`from_position` refuses every position that `view` gives.")
 
 
+def win_chances_add_up(game: AnyGame) -> None:
+    for match, (state, _, _, _) in decisions(game, 12):
+        if (chances := game.win_chances(state)) is not None:
+            sound = len(chances) == match.seats and min(chances) >= 0 and abs(sum(chances) - 1) < 1e-6
+            expect(sound, "`win_chances` has a chance for each seat, and they add up to 1.", state, chances)
+
+
 def options_are_stable_and_hold_no_floats(game: AnyGame) -> None:
     for seats in sizes(game):
         for given in ({}, {"max_rounds": 7}):

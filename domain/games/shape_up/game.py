@@ -21,6 +21,7 @@ from turnlog.domain.games.shape_up.options import initial, is_standard, options
 from turnlog.domain.games.shape_up.position import from_position, view
 from turnlog.domain.games.shape_up.rule_texts import rule
 from turnlog.domain.games.shape_up.state import MAX_SEATS, MIN_SEATS, State
+from turnlog.domain.games.shape_up.win_chances import win_chances
 
 
 class ShapeUp(Game[State]):
@@ -49,6 +50,7 @@ class ShapeUp(Game[State]):
     rule = staticmethod(rule)
     draw = staticmethod(draw)
     evaluate = staticmethod(evaluate)
+    win_chances = staticmethod(win_chances)
     violations = staticmethod(violations)
 
     def read_option_file(self, name: str, data: bytes) -> Any:

@@ -6,12 +6,13 @@ import msgspec
 import pytest
 
 from tests.support.shape_up import NAMES, Play, board
+from turnlog.domain.bots import choose
 from turnlog.domain.chance import SimulatedChance
 from turnlog.domain.games.shape_up import GAME
 from turnlog.domain.games.shape_up.board import SHAPES, TOKENS
 from turnlog.domain.games.shape_up.events import Movement, PiecesShifted, QuestionAsked
 from turnlog.domain.games.shape_up.questions import Matter
-from turnlog.domain.playout import fold, play_out, start
+from turnlog.domain.playout import act, fold, play_out, start
 
 
 def random_effect(random):
@@ -116,3 +117,17 @@ def test_the_busiest_cards_neither_overflow_the_stack_nor_run_on():
         turn += events
     assert "landing-ignored" in {event.type for event in turn}
     assert len(turn) < 5000
+
+
+def test_any_board_has_chances_and_the_strong_bot_plays_it():
+    for seed in range(20):
+        random = Random(seed)
+        seats, chance = random.randint(3, 6), SimulatedChance(random)
+        state = start(
+            GAME, GAME.options({"board": random_board(random), "max_rounds": 6}, seats), seats, chance
+        )
+        while not state.places:
+            seat = GAME.to_act(state)[0]
+            assert sum(GAME.win_chances(state) or [1]) == pytest.approx(1)
+            level = "strong" if random.random() < 0.03 else "random"
+            state = act(GAME, state, seat, choose(level, GAME, state, seat, random), chance)
