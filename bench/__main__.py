@@ -17,6 +17,7 @@ from bench.checks import Failed
 from bench.figures import Figure, Finding, Verdict
 from bench.measures import (
     age,
+    analysis,
     busy,
     commands,
     crowd,
@@ -45,6 +46,7 @@ MEASURES = {
     "hall": hall,
     "past": past,
     "busy": busy,
+    "analysis": analysis,
 }
 
 

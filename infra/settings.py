@@ -24,6 +24,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     tournament_creation: Literal["open", "invitation"] = "open"
     rate_limits: Literal["on", "off"] = "on"
     max_feeds: Annotated[int, Meta(ge=1)] = 20_000
+    analysis_seconds: Annotated[float, Meta(ge=0.1, le=600)] = 12
+    """The CPU time for analysing one match."""
     webhooks_private: Literal["allow", "refuse"] = "refuse"
     webhooks_park_seconds: Annotated[int, Meta(ge=1, le=30 * 24 * 3600)] = 24 * 3600
     """How long a webhook may keep failing before it is parked."""

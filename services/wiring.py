@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import NamedTuple
 
 from turnlog.domain.refusals import Malformed, Unavailable
+from turnlog.infra.analyses import AnalysisStore
 from turnlog.infra.background import BackgroundTask, running
 from turnlog.infra.postgres.accounts import AccountStore
 from turnlog.infra.postgres.database import Database
@@ -56,6 +57,7 @@ from turnlog.services.feeds.seats import SeatFeeds
 from turnlog.services.feeds.talk import TalkFeeds
 from turnlog.services.feeds.tournaments import TournamentFeeds
 from turnlog.services.queries.accounts import AccountQueries
+from turnlog.services.queries.analyses import AnalysisQueries
 from turnlog.services.queries.dossiers import DossierQueries
 from turnlog.services.queries.health import HealthQueries
 from turnlog.services.queries.history import HistoryQueries
@@ -78,6 +80,7 @@ from turnlog.services.reactors.webhooks import WebhookReactors
 from turnlog.services.records.checker import RecordChecker
 from turnlog.services.records.export import RecordExporter
 from turnlog.services.runtime import outbox
+from turnlog.services.runtime.analyst import Analyst
 from turnlog.services.runtime.calculations import Calculator
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.invitations import Invitations
@@ -125,6 +128,7 @@ class Queries(NamedTuple):
     moderation: ModerationQueries
     strikes: StrikeQueries
     matches: MatchQueries
+    analyses: AnalysisQueries
     dossiers: DossierQueries
     talk: TalkQueries
     lobby: LobbyQueries
@@ -178,6 +182,7 @@ class Backend:
 
         self._limits, self._codes = RateLimits(on=settings.rate_limits == "on"), Codes(secret)
         self._calculator = Calculator()
+        self._analyst = Analyst(log, AnalysisStore(redis, log_id), self._limits, settings.analysis_seconds)
         self._players = PlayerRepository(PlayerStore(self.database), settings.admin_token)
         self._statuses = StatusRepository(PlayerStore(self.database), self.heartbeat.now)
         self.matches, self.tournaments = MatchRepository(log, self._codes), TournamentRepository(log)
@@ -281,6 +286,7 @@ class Backend:
             ModerationQueries(stores[1], players, tournaments, log),
             strikes,
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
+            AnalysisQueries(self._visibility, self._renderer, self._analyst),
             DossierQueries(matches, tournaments, self._renderer, talk, log, now),
             talk,
             LobbyQueries(reader(LOBBY), self._seat_names, *shared[1:], log),
@@ -369,6 +375,7 @@ class Backend:
             "heartbeat": self.heartbeat.run,
             "signals": self._signals.run,
             "jobs": self._jobs.run,
+            "analysis": self._analyst.run,
             "projections": self.projections.run,
             "projection lag": self.projections.measure,
             "relay out": self._relay.send,
@@ -390,6 +397,7 @@ class Backend:
         self._sender.close()
         self._pool.close()
         self._calculator.close()
+        self._analyst.close()
         self._bot_pool.close()
         self._bots_only_pool.close()
 

@@ -8,6 +8,7 @@ from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.scoresheets import NOT_A_SCORESHEET, undo_target
 from turnlog.domain.match.signed_actions import SEAT_ACTIONS, check_expected
 from turnlog.domain.match.state import Match
+from turnlog.domain.match.takebacks import is_takeback_action, takeback_target, takebacks_of
 from turnlog.domain.refusals import Malformed
 
 
@@ -36,7 +37,9 @@ def command_for(match: Match, by: str, sent: SentAction) -> cmd.Command:
     if kind == "resign" and plain:
         _check_resignation(action)
         return cmd.Resign()
-    if kind == "resign" or (match.signing and kind in SEAT_ACTIONS):
+    if takeback := is_takeback_action(action):
+        takebacks_of(match)  # Or an older format would refuse it in its own words.
+    if kind == "resign" or takeback or (match.signing and kind in SEAT_ACTIONS):
         return cmd.SeatAct(action, UNSET if expected is None else expected, sent.link, sent.signature)
     if expected is None:
         raise Malformed(_NEEDS_VERSION)
@@ -70,16 +73,19 @@ def leaving(match: Match, player: str) -> cmd.Resign | cmd.Leave:
     return cmd.Leave() if match.has_key(match.seat_of(player)) else cmd.Resign()
 
 
-def version_recalled(match: Match, command: cmd.Command) -> int | None:
-    """The earlier state that deciding a command asks for: a rewind's target, or what a seat signed on."""
+def versions_recalled(match: Match, by: str, command: cmd.Command) -> list[int]:
+    """The earlier states that a command asks for: a rewind's target, and what a seat signed on."""
+    versions: list[int | None] = []
     if isinstance(command, cmd.Rule):
-        version = command.to_version
+        versions.append(command.to_version)
     elif isinstance(command, cmd.Undo):
-        version = undo_target(match)
-    elif match.signing and isinstance(command, cmd.Act | cmd.SeatAct):
-        version = (
-            None if command.expected_version in (UNSET, match.version) else command.expected_version or None
-        )
-    else:
-        return None
-    return version if version is not None and 1 <= version <= match.version else None
+        versions.append(undo_target(match))
+    elif isinstance(command, cmd.SeatAct) and is_takeback_action(command.action):
+        versions.append(takeback_target(match, match.seat_of(by)))
+    if (
+        match.signing
+        and isinstance(command, cmd.Act | cmd.SeatAct)
+        and command.expected_version != match.version
+    ):
+        versions.append(command.expected_version or None)
+    return [version for version in versions if version is not None and 1 <= version <= match.version]

@@ -77,7 +77,7 @@ class Undo(_Command, frozen=True, tag="undo"):
 
 @Since(2)
 class SeatAct(_Command, frozen=True, tag="seat-act"):
-    """An action of the engine's in a signed match: `resign`, `seat-ready`, `seat-key` or `seat-chain`."""
+    """An action of the engine's: a takeback's, or in a signed match `resign` and those of keys and chains."""
 
     action: Any
     expected_version: int | UnsetType = UNSET

@@ -21,6 +21,7 @@ from turnlog.domain.match.scoresheets import NOT_A_SCORESHEET, check_scoresheet,
 from turnlog.domain.match.signed_actions import check_expected, check_game_action, check_join, seat_action
 from turnlog.domain.match.starts import check_start
 from turnlog.domain.match.state import Match
+from turnlog.domain.match.takebacks import decide_takeback, is_takeback_action
 from turnlog.domain.match.terms import ADMIN, SERVER, Terms
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed, NotYourTurn
 from turnlog.domain.versions import check_command, check_events
@@ -46,11 +47,15 @@ def create(match_id: str, terms: Terms, commitment: str, by: str, now: int) -> l
     options = _completed(game.id, game.rules_version, terms.seats, encode(terms.options))
     if terms.scoresheet:
         check_scoresheet(terms, terms.scoresheet, game, by)
+    if terms.takebacks and (terms.table or terms.scoresheet):
+        raise Malformed("`takebacks` are for a casual match. A scoresheet has its own undo.")
     if terms.start:
         check_start(game, terms.start, options, terms.seats)
     rated = starts_rated(terms, game, options)
     hidden, signed = hides_things(game) or UNSET, terms.signed or UNSET
-    terms = msgspec.structs.replace(terms, options=options, rated=rated, hidden=hidden, signed=signed)
+    terms = msgspec.structs.replace(
+        terms, options=options, rated=rated, hidden=hidden, signed=signed, takebacks=terms.takebacks or UNSET
+    )
     created = ev.MatchCreated(format_for(terms), terms, commitment)
     return chain_events(match_id, 0, GENESIS, now, Cause(by, Raw(encode(cmd.Create(commitment)))), [created])
 
@@ -74,6 +79,8 @@ def decide(match: Match, command: cmd.Command, context: Context) -> list[Entry]:
             _join(pending, command)
         case cmd.Resign() | cmd.Leave():
             _resign(pending, command)
+        case cmd.SeatAct(action) if is_takeback_action(action):
+            decide_takeback(pending, _seat(pending), command)
         case cmd.SeatAct():
             seat_action(pending, _seat(pending), command)
         case cmd.ReportCode():

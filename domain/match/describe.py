@@ -45,12 +45,14 @@ _NEVER_VOIDED = (
     "seat-key",
     "seat-chain",
     "seat-code",
+    "seat-takeback",
 )
 _RULES = {
     "seat-ready": "Once every seat has committed to its chain, each gives its first link. Then play starts.",
     "seat-key": "A seat may replace its key, with the old key's signature or without. That ends its chain.",
     "seat-chain": "After a new seed, each seat with a key commits to a new chain, or goes on with none.",
     "seat-code": "A code from the admin signs in as the player, so the table is told of it.",
+    "seat-takeback": "A seat may take its last move back if every other person accepts. Bots are not asked.",
     "match-": "A match starts when its seats are full, and ends by its game's rules or by a ruling.",
     "seat-": "A player has one seat. Resigning or forfeiting it takes the lowest place still open.",
     "seed-": "The server commits to a seed before any roll, and reveals it at every kind of ending.",
@@ -109,6 +111,13 @@ def describe(
             return f"{names[seat]} did not answer in time, and goes on with no share in the dice."
         case ev.CodeIssued(seat):
             return f"The admin has issued a code that signs in as {names[seat]}."
+        case ev.TakebackAsked(seat, to_version, awaited):
+            move = numbering.count_at(to_version) + 1
+            return f"{names[seat]} {'asks to take' if awaited else 'takes'} back move {move}."
+        case ev.TakebackAccepted(seat):
+            return f"{names[seat]} agrees to the takeback."
+        case ev.TakebackDeclined(seat, withdrawn):
+            return f"{names[seat]} {'no longer asks for' if withdrawn else 'declines'} the takeback."
         case ev.MatchStarted():
             return "The match starts."
         case ev.SeatResigned(seat):
@@ -155,5 +164,5 @@ def rule_behind(game: AnyGame, event: Event) -> str:
 
 
 def is_play(event_type: str) -> bool:
-    """Whether a rewind across such an event voids it. Disputes, rulings, seeds, keys and chains stand."""
+    """Whether a rewind across such an event voids it. Disputes, rulings, seeds, keys and takebacks stand."""
     return not event_type.startswith(_NEVER_VOIDED)

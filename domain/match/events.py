@@ -68,6 +68,29 @@ class CodeIssued(Event, frozen=True):
     seat: int
 
 
+@Since(2)
+class TakebackAsked(Event, frozen=True):
+    type = "seat-takeback-asked"
+    seat: int
+    to_version: int
+    awaited: tuple[int, ...]
+    """The seats whose consent it needs."""
+
+
+@Since(2)
+class TakebackAccepted(Event, frozen=True):
+    type = "seat-takeback-accepted"
+    seat: int
+
+
+@Since(2)
+class TakebackDeclined(Event, frozen=True):
+    type = "seat-takeback-declined"
+    seat: int
+    withdrawn: bool
+    """Whether this is the seat that asked."""
+
+
 class MatchStarted(Event, frozen=True):
     type = "match-started"
 
@@ -181,6 +204,9 @@ ENGINE_EVENTS: EventDecoder[Event] = EventDecoder(
         ChainCommitted,
         ChainLapsed,
         CodeIssued,
+        TakebackAsked,
+        TakebackAccepted,
+        TakebackDeclined,
         MatchStarted,
         SeatResigned,
         SeatForfeited,

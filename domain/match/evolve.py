@@ -18,6 +18,7 @@ from turnlog.domain.match.rated import keeps_rated
 from turnlog.domain.match.signing import SeatSigning, Signing
 from turnlog.domain.match.starts import start_state
 from turnlog.domain.match.state import Match, OpenDispute, Simultaneous
+from turnlog.domain.match.takeback_state import LastMove, Takebacks
 
 Recall = Callable[[int], Match]
 """The match as it stood at an earlier version. A rewind asks, and so does a signed action."""
@@ -84,6 +85,7 @@ def begin(entry: Entry) -> Match:
         commitment=created.commitment,
         entropy=nobody,
         signing=Signing(seats=(SeatSigning(),) * terms.seats) if terms.signed else None,
+        takebacks=Takebacks(nobody, (0,) * terms.seats) if terms.takebacks else None,
         clocks=fresh_clocks(terms.time_control, terms.seats),
         wait_until=envelope.at + terms.join_ms,
         credited_until=envelope.at,
@@ -100,6 +102,8 @@ def evolve(match: Match, entry: Entry, recall: Recall) -> Match:
     changes: dict[str, Any]
     if envelope.type in ev.ENGINE_EVENTS:
         changes = _changes(match, event, entry, recall)
+        if match.takebacks:
+            changes.setdefault("takebacks", match.takebacks.after_event(event, envelope.version))
         if match.signing:
             changes |= _signing_changes(
                 match, match.signing, event, entry, changes.get("status", match.status)
@@ -121,13 +125,15 @@ def evolve(match: Match, entry: Entry, recall: Recall) -> Match:
 
 def _begin_command(match: Match, envelope: Envelope, cause: Cause) -> Match:
     clocks, signing, simultaneous = match.clocks.charged(envelope.at), match.signing, match.simultaneous
-    command, moved = read_command(cause.command), match.moved
+    command, moved, takebacks = read_command(cause.command), match.moved, match.takebacks
     if isinstance(command, Act | SeatAct) and (seat := match.seat_of(cause.by)) is not None:
         signing = signing and signing.after_action(seat, command)
         if isinstance(command, Act):
             control = match.terms.time_control
             clocks = clocks.changed(seat, clocks.seats[seat].settled(control, control.increment_ms))
             simultaneous, moved = _still_to_act(match, seat), moved | 1 << seat
+            if takebacks:
+                takebacks = takebacks.after_move(seat, LastMove(match.play_version, envelope.version))
     is_move = isinstance(command, Act) or (bool(match.start_version) and envelope.type in _OTHER_MOVES)
     numbering = match.numbering.with_command(envelope.version, is_move=is_move)
     return replace(
@@ -137,6 +143,7 @@ def _begin_command(match: Match, envelope: Envelope, cause: Cause) -> Match:
         numbering=numbering,
         moved=moved,
         signing=signing,
+        takebacks=takebacks,
         simultaneous=simultaneous,
     )
 
@@ -226,6 +233,7 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
                 "clocks": replace(past.clocks, since=at),
                 "places": None,
                 "wait_until": None,
+                "takebacks": match.takebacks and match.takebacks.rewound_to(past.takebacks),
                 "voided": (*match.voided, (to_version + 1, version - 1)),
             }
         case ev.SeedRevealed():
@@ -243,6 +251,8 @@ def _changes(match: Match, event: Event, entry: Entry, recall: Recall) -> dict[s
             # If this ends a wait, an outage within the wait has cost no clock anything.
             return {} if match.in_play or not match.start_version else {"credited_until": at}
         case ev.ChainCommitted() | ev.CodeIssued():
+            return {}
+        case ev.TakebackAsked() | ev.TakebackAccepted() | ev.TakebackDeclined():
             return {}
         case ev.EntropyAdded(seat, entropy_hash):
             others = tuple(other for other in match.may_add_entropy if other != seat)

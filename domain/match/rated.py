@@ -12,9 +12,8 @@ RATING_RULES = (1, 2)
 
 
 def starts_rated(terms: Terms, game: AnyGame, options: dict[str, Any]) -> bool:
-    return (
-        terms.rated and not (terms.private or terms.start or terms.scoresheet) and game.is_standard(options)
-    )
+    friendly = terms.private or terms.start or terms.scoresheet or terms.takebacks
+    return terms.rated and not friendly and game.is_standard(options)
 
 
 def keeps_rated(ruling: RulingMade) -> bool:

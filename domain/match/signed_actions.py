@@ -31,7 +31,8 @@ class _NewChain(Action, frozen=True, tag="seat-chain"):
     chain: str
 
 
-SEAT_ACTIONS = ("resign", "seat-ready", "seat-key", "seat-chain")
+TAKEBACK_ACTIONS = ("seat-takeback-ask", "seat-takeback-accept", "seat-takeback-decline")
+SEAT_ACTIONS = ("resign", "seat-ready", "seat-key", "seat-chain", *TAKEBACK_ACTIONS)
 
 
 def signing_of(match: Match) -> Signing:
@@ -132,6 +133,19 @@ def seat_action(pending: PendingCommand, seat: int, command: cmd.SeatAct) -> Non
             pending.add(ev.ChainCommitted(seat, chain))
     if match.status == "open":
         pending.start_if_ready(match.players, match.out)
+
+
+def check_seat_action(pending: PendingCommand, seat: int, command: cmd.SeatAct, oldest: int) -> None:
+    """For an action of the engine's that takes no link, in a match that is signed or not."""
+    if command.expected_version is UNSET:
+        raise Malformed("This action needs `expected_version`: the version of the match that you have seen.")
+    if not pending.match.signing and command.link is UNSET and command.signature is UNSET:
+        check_expected(pending.match, command.expected_version, oldest)
+        return
+    signing = signing_of(pending.match)
+    _check_signature(pending, seat, command, oldest)
+    _check_link(signing, seat, command, due=False)
+    pending.signing = signing.after_action(seat, command)
 
 
 def _check_new(match: Match, seat: int, value: str, noun: str) -> None:

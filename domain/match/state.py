@@ -11,6 +11,7 @@ from turnlog.domain.match.clocks import Clocks
 from turnlog.domain.match.commands import Act, Command, Resign
 from turnlog.domain.match.numbering import Numbering
 from turnlog.domain.match.signing import Signing
+from turnlog.domain.match.takeback_state import Takebacks
 from turnlog.domain.match.terms import Terms
 
 Status = Literal["open", "running", "paused", "finished", "void"]
@@ -77,6 +78,7 @@ class Match(Struct, frozen=True, kw_only=True):
     earlier_commitments: tuple[str, ...] = ()
     """The seeds that a restore replaced in a match that hides things. They are revealed at the end."""
     signing: Signing | None = None
+    takebacks: Takebacks | None = None
     entropy: tuple[str | None, ...]
     may_add_entropy: tuple[int, ...] = ()
     counter: int = 0

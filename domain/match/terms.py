@@ -83,6 +83,7 @@ class Terms(Struct, frozen=True, kw_only=True):
     """True if seats may join with a key, to sign their actions, and a chain, to share in the dice."""
     start: Annotated[Start | UnsetType, Since(2)] = UNSET
     scoresheet: Annotated[Scoresheet | UnsetType, Since(2)] = UNSET
+    takebacks: Annotated[bool | UnsetType, Since(2)] = UNSET
 
     @property
     def typed_chance(self) -> bool:

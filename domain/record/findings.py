@@ -9,6 +9,7 @@ from turnlog.domain.chain import Entry, Event
 from turnlog.domain.match import events as ev
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import ADMIN, SERVER, Start
+from turnlog.domain.record.comparison import cause_of
 from turnlog.domain.record.faults import quoted
 from turnlog.domain.record.seats import report_seats, seat_reports
 from turnlog.domain.record.verdict import Caveat, Draw, Rewind, Verdict
@@ -203,11 +204,15 @@ def _times(entries: Sequence[Entry]) -> Iterator[Caveat]:
 
 def _rewinds(entries: Sequence[Entry], draws: Sequence[Draw]) -> list[Rewind]:
     rulings, rewinds = dict(engine_events(entries, ev.RulingMade)), []
+    requests = [version for version, _ in engine_events(entries, ev.TakebackAsked)]
     for version, event in engine_events(entries, ev.MatchRewound):
         if undo := entries[version - 1].envelope.cause:  # A ruling's rewind is never its first event.
             by, authority = undo.by, "scorer"
+        elif ruling := rulings.get(version - 1):
+            by, authority = ruling.author, ruling.authority
         else:
-            by, authority = rulings[version - 1].author, rulings[version - 1].authority
+            asked_in = requests[bisect_left(requests, version) - 1]
+            by, authority = cause_of(entries[asked_in - 1]).by, "players"
         voided = tuple(draw for draw in draws if event.to_version < draw.version < version)
         draws = [draw for draw in draws if not event.to_version < draw.version < version]
         rewinds.append(Rewind(version, event.to_version, by, authority, voided))

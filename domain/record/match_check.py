@@ -164,6 +164,9 @@ def _recalled_versions(entries: Sequence[Entry]) -> set[object]:
     if b'"scoresheet":' in entries[0].payload:  # An undo goes to the version before some command.
         versions.update(entry.envelope.version - 1 for entry in entries if entry.envelope.cause)
     for entry in entries:
+        if entry.envelope.type == ev.TakebackAsked.type:
+            with suppress(*_UNREADABLE):
+                versions.add(msgspec.json.decode(entry.envelope.data, type=ev.TakebackAsked).to_version)
         if (cause := entry.envelope.cause) and (signed or b"to_version" in entry.payload):
             with suppress(*_UNREADABLE):
                 match cmd.read_command(cause.command):

@@ -119,7 +119,11 @@ def _in_words(verdict: Verdict) -> Iterator[tuple[int, str]]:
 
 
 def _rewind(rewind: Rewind) -> Iterator[tuple[int, str]]:
-    by = "the admin" if rewind.authority == "admin" else f"{rewind.by} of the tournament's staff"
+    by = {
+        "admin": "the admin",
+        "scorer": "the scorer",
+        "players": f"{rewind.by}, with the consent of every other person,",
+    }.get(rewind.authority, f"{rewind.by} of the tournament's staff")
     voided = "It voided these rolls and draws:" if rewind.voided_draws else "It voided no roll."
     yield 1, f"- In version {rewind.version}, {by} went back to version {rewind.to_version}. {voided}"
     for version, draws in groupby(rewind.voided_draws, lambda draw: draw.version):

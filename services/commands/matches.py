@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from turnlog.domain.chain import Entry, encode
 from turnlog.domain.chance import SEED_BYTES, commitment_to
 from turnlog.domain.match import commands as cmd
-from turnlog.domain.match.actions import SentAction, command_for, version_recalled
+from turnlog.domain.match.actions import SentAction, command_for, versions_recalled
 from turnlog.domain.match.deadlines import overdue_command
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import evolve, replay
@@ -206,9 +206,9 @@ class MatchCommands:
         ]
         for given in batch.commands:
             command = command_for(after, by, given) if isinstance(given, SentAction) else given
-            if version := version_recalled(match, command):
+            for version in (recalled := versions_recalled(match, by, command)):
                 past[version] = await self._matches.at(match.id, version)
-            if version and match.revealed and isinstance(command, cmd.Rule | cmd.Undo):
+            if recalled and match.revealed and isinstance(command, cmd.Rule | cmd.Undo):
                 seeds.append(new_seed())
                 command = replace(command, commitment=seeds[-1].commitment)
             elif isinstance(command, cmd.Reseed):

@@ -32,6 +32,7 @@ MESSAGES_BY_ADDRESS = Rate("messages from one address", 20, 1000)
 REPORTS_BY_PLAYER = Rate("reports from one player", 0.02, 20)
 REPORTS_BY_ADDRESS = Rate("reports from one address", 0.1, 200)
 DOWNLOADS = Rate("downloads of one player's data", 0.02, 10)
+NEW_ANALYSES = Rate("new analyses for one address", 0.1, 60)
 HEAVY = Rate("records checked or exported for one address", 5, 500)
 
 

@@ -81,6 +81,9 @@ class NewMatch(GameAndStart, frozen=True):
     signed: Annotated[
         bool, Meta(description="Seats may join with a `key` and a `chain`, and sign their actions.")
     ] = False
+    takebacks: Annotated[
+        bool, Meta(description="A seat may ask to take its last move back. The match is unrated.")
+    ] = False
 
     def terms(self, game: AnyGame, seats: int, options: dict[str, Any]) -> Terms:
         """Without the start and the scoresheet."""
@@ -97,6 +100,7 @@ class NewMatch(GameAndStart, frozen=True):
             join_ms=milliseconds(self.join_seconds),
             dispute_pause_ms=milliseconds(self.dispute_pause_seconds),
             signed=self.signed or UNSET,
+            takebacks=self.takebacks or UNSET,
         )
 
 

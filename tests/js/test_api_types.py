@@ -25,6 +25,8 @@ def _typescript(schema):
     kind = schema.get("type")
     if "$ref" in schema:
         return f"Schemas[{json.dumps(schema['$ref'].split('/')[-1])}]"
+    if "const" in schema:
+        return json.dumps(schema["const"])
     if "enum" in schema:
         return " | ".join(map(json.dumps, schema["enum"]))
     if "anyOf" in schema:

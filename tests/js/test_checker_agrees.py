@@ -93,6 +93,23 @@ def test_both_catch_every_edit_of_a_file_and_pass_every_way_of_saving_it():
         assert (verdict["outcome"] in NO_FAULT) == (verify(data).verdict.outcome == "sound"), (data, verdict)
 
 
+def test_both_pass_a_takeback_only_with_its_consent():
+    host = signed("bump-it-up", takebacks=True)
+    seat = host.seat
+    host.play(1).act(seat, {"type": "seat-takeback-ask"})
+    host.act(1 - seat, {"type": "seat-takeback-accept"})
+
+    def without_consent(envelopes):
+        asked, _, _ = envelopes[-3:]
+        asked["data"]["awaited"] = []
+        del asked["last"], envelopes[-2]
+        envelopes[-1]["at"] = asked["at"]
+
+    records = [host.record(), host.forged(without_consent)]
+    assert [verify(record).verdict.outcome for record in records] == ["sound", "unsound"]
+    assert [verdict["outcome"] in NO_FAULT for verdict in checked(*records)] == [True, False]
+
+
 class Sixes(SimulatedChance):
     def below(self, bound):
         return bound - 1

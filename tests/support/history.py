@@ -89,6 +89,13 @@ def play_format_2(server, tokens):
         player.keys[match["id"]] = new
     matches["signed-reopened-with-new-keys"] = play(match, players, seed=1)
 
+    match = begin("bump-it-up", 2, signed=True, takebacks=True)
+    mover = match["to_act"][0]
+    for answer in ("accept", "decline"):
+        match = players[mover].act(play(match, players, 1), {"type": "seat-takeback-ask"})
+        match = players[1 - mover].act(match, {"type": f"seat-takeback-{answer}"})
+    matches["signed-takebacks"] = play(match, players)
+
     fork = scorer.post("/v1/matches", {"from": {"match": earlier["id"], "version": earlier["version"]}})
     for player in players[:2]:
         fork = player.join(fork)

@@ -47,7 +47,11 @@ class Stores:
 
     def settings_on(self, database_url):
         return Settings(
-            database_url=database_url, redis_url=self.redis_url, admin_token=ADMIN_TOKEN, rate_limits="off"
+            database_url=database_url,
+            redis_url=self.redis_url,
+            admin_token=ADMIN_TOKEN,
+            rate_limits="off",
+            analysis_seconds=0.3,
         )
 
 

@@ -12,6 +12,8 @@ from turnlog.domain.match.describe import describe, is_play, seat_name
 from turnlog.domain.match.evolve import read_event
 from turnlog.domain.match.scoresheets import undo_obstacle
 from turnlog.domain.match.state import Match, OpenDispute, Status
+from turnlog.domain.match.takeback_state import TakebackRequest
+from turnlog.domain.match.takebacks import open_request, takeback_obstacle
 from turnlog.domain.match.terms import Table
 from turnlog.domain.record.receipt import Receipt
 from turnlog.services.queries.visibility import OUTSIDER, Viewpoint
@@ -60,6 +62,11 @@ class StartView(Struct, frozen=True):
     version: int | None = None
 
 
+class TakebacksView(Struct, frozen=True):
+    may_ask: Annotated[list[int], Meta(description="The seats that may send `seat-takeback-ask` now.")]
+    request: TakebackRequest | None
+
+
 class MatchView(Struct, frozen=True, kw_only=True):
     id: str
     game: str
@@ -105,6 +112,7 @@ class MatchView(Struct, frozen=True, kw_only=True):
     link_due: Annotated[tuple[int, ...], Meta(description="The seats whose next game action takes a `link`.")]
     scoresheet: ScoresheetView | None
     start: Annotated[StartView | None, Meta(description="Null if play began with the game's setup.")]
+    takebacks: Annotated[TakebacksView | None, Meta(description="Null in a match without them.")]
 
 
 class EventView(Struct, kw_only=True, omit_defaults=True):
@@ -175,6 +183,11 @@ def _start(match: Match, viewpoint: Viewpoint) -> StartView | None:
     return StartView(origin.match, origin.version) if origin else StartView()
 
 
+def _takebacks(match: Match) -> TakebacksView:
+    may_ask = [seat for seat in range(match.terms.seats) if not takeback_obstacle(match, seat)]
+    return TakebacksView(may_ask, open_request(match))
+
+
 def match_view(
     match: Match, names: Sequence[str | None], invite: str | None, viewpoint: Viewpoint = OUTSIDER
 ) -> MatchView:
@@ -229,6 +242,7 @@ def match_view(
         if sheet
         else None,
         start=_start(match, viewpoint),
+        takebacks=_takebacks(match) if match.takebacks else None,
     )
 
 

@@ -20,19 +20,17 @@ export function ticks(least, most) {
 }
 
 /**
- * Draws lines of equal length. `ends` label the x axis, `shaded` are indexes to grey out, and `onPick` gets the
- * index that is clicked. Returns a function that puts the cursor on an index.
+ * Draws lines of equal length. `ends` label the x axis, `levels` the y axis, `shaded` are indexes to grey out,
+ * `marked` get a pointer, and `onPick` gets the index that is clicked. Returns a function that moves the cursor.
  * @param {HTMLElement} box
  * @param {Line[]} lines
- * @param {{ label: string, ends: string[], height?: number, shaded?: number[], onPick?: (index: number) => void }} options
+ * @param {{ label: string, ends: string[], height?: number, levels?: number[], shaded?: number[], marked?: number[], onPick?: (index: number) => void }} options
  */
-export function lineChart(box, lines, { label, ends, height = 150, shaded = [], onPick }) {
+export function lineChart(box, lines, { label, ends, height = 150, shaded = [], marked = [], onPick, ...fixed }) {
   const values = lines.flatMap((line) => line.values);
   const last = Math.max(1, lines[0].values.length - 1);
-  const levels = ticks(
-    values.reduce((a, b) => Math.min(a, b)),
-    values.reduce((a, b) => Math.max(a, b)),
-  );
+  const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const levels = fixed.levels ?? ticks(least, most);
   const cursor = svg("line", { class: "cursor", y1: TOP, y2: height - BOTTOM });
   let width = 0;
   /** @type {number | null} */
@@ -94,6 +92,7 @@ export function lineChart(box, lines, { label, ends, height = 150, shaded = [], 
         ]),
         svg("text", { x: LEFT, y: height - 4 }, ends[0]),
         svg("text", { x: width - RIGHT, y: height - 4, "text-anchor": "end" }, ends[1]),
+        marked.map((index) => svg("path", { class: "marked", d: `M${x(index)} ${TOP - 2}l-4 -8h8z` })),
         lines.map(drawLine),
         cursor,
       ),

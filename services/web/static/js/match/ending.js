@@ -25,6 +25,7 @@ export const isOver = (match) => match.status === "finished" || match.status ===
 export function createEnding(panel, { id, game, table, signed }, seat, events) {
   const why = h("p", { id: "why", class: "notice" });
   const replay = h("a", { class: "button grow", href: `/matches/${id}/replay` }, "Watch the replay");
+  const analysis = h("a", { class: "button grow", href: `/matches/${id}/replay#analysis` }, "Analysis");
   const path = /** @type {const} */ (`/v1/matches/${id}/rematch`);
   const offer = h("p", { class: "notice", role: "status", hidden: true });
   const rematch = seat >= 0 && !table && button("Rematch", accept, { class: "primary grow" });
@@ -69,6 +70,7 @@ export function createEnding(panel, { id, game, table, signed }, seat, events) {
           )
         : h("a", { class: "button grow", href: `/play?game=${game}` }, "New match"),
       replay,
+      analysis,
     ),
     seat >= 0 && recoveryOffer(),
   );
@@ -78,7 +80,7 @@ export function createEnding(panel, { id, game, table, signed }, seat, events) {
     if (panel.hidden) return;
     fill(why, whyItEnded(match, events, seat));
     why.hidden = !why.textContent;
-    replay.hidden = !isOver(match) || !match.start_version;
+    replay.hidden = analysis.hidden = !isOver(match) || !match.start_version;
     if (rematch) rematch.hidden = !isOver(match);
     const people = match.players.filter((_, at) => !match.bots[at] || match.bots[at] === "external");
     if (isOver(match) && rematch && (people.length > 1 || !match.start_version) && !polling) {

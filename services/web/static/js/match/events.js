@@ -2,7 +2,7 @@
 import { seatName } from "../words.js";
 
 const NOT_PLAY = /^(match|seat|seed|clock|dispute|ruling)-/;
-const SURVIVES_A_REWIND = /^(dispute-|ruling-|seed-|match-rewound)/;
+const SURVIVES_A_REWIND = /^(dispute-|ruling-|seed-|match-rewound|seat-(ready|key|chain|code|takeback))/;
 const NOT_FOR_A_CAPTION = /^(turn-(started|ended)|shop-opened|question-asked|seed-)/;
 
 /**

@@ -136,6 +136,7 @@ export function termsInFull(match, options, absenceSeconds) {
     clock?.increment_seconds && `Each move adds ${roughly(clock.increment_seconds)} to your reserve.`,
     clock && "When your time runs out, the clock moves for you.",
     forfeitRule(match, absenceSeconds),
+    match.takebacks && "You may take your last move back, if every other person allows it. Dice are then rolled anew.",
     last && `The match ends after round ${last} at the latest. Then whoever is ahead wins.`,
   ].filter((sentence) => typeof sentence === "string");
 }

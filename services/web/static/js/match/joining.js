@@ -18,12 +18,12 @@ export async function withKeys({ id, signed }, send) {
   return joinWithKeys(id, (await ensurePlayer()).id, send);
 }
 
-/** @param {Match} match @param {string} [name] */
-export async function join(match, name) {
+/** @param {Match} match @param {string} [name] @param {number} [seat] Only in a match with a start. */
+export async function join(match, name, seat) {
   const player = await ensurePlayer(name);
   try {
     await giveEntropy(match, (entropy) =>
-      withKeys(match, (keys) => post(`/v1/matches/${match.id}/join`, { entropy, invite: match.invite, ...keys })),
+      withKeys(match, (keys) => post(`/v1/matches/${match.id}/join`, { entropy, seat, invite: match.invite, ...keys })),
     );
   } catch (error) {
     // Another tab or device may have taken the seat already.
@@ -36,14 +36,16 @@ export async function join(match, name) {
  * Opens a match, sits down, seats bots of `level` if there is one, and goes there.
  * @param {Fields} terms
  * @param {string | false} level
+ * @param {{ seat?: number, started?: (match: Match) => unknown }} [more] `started` is awaited before going there.
  */
-export async function startMatch(terms, level) {
+export async function startMatch(terms, level, { seat, started } = {}) {
   if ((await ensurePlayer()).id === "admin")
     throw new Problem(403, { detail: "The admin cannot take a seat. Sign out to play." });
   const match = await post("/v1/matches", { signed: true, ...terms });
-  await join(match);
+  await join(match, undefined, seat);
   // A conflict means that people were quicker, and the match is full.
   if (level)
     await post(`/v1/matches/${match.id}/bots`, { level }).catch((error) => isConflict(error) || Promise.reject(error));
+  await started?.(match);
   await leaveFor(`/matches/${match.id}`);
 }

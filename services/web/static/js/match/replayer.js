@@ -194,5 +194,5 @@ export async function replay(timeline, options, { at = 0, seat, links, onStep, s
   signal?.addEventListener("abort", () => latestStep++);
 
   update();
-  return { update, current: () => current };
+  return { update, jump, board, current: () => current };
 }

@@ -17,6 +17,7 @@ import { drawPlayers } from "../match/players.js";
 import { collectProof } from "../match/proof.js";
 import { createSeatActions, drawNotices } from "../match/seat-actions.js";
 import { createSeating } from "../match/seating.js";
+import { createTakebacks } from "../match/takebacks.js";
 import { countdown } from "../match/time-left.js";
 import { pageData, session } from "../page-data.js";
 import { withQuery } from "../query.js";
@@ -68,6 +69,10 @@ const panels = [
   createSeating($("#seating"), seat),
   createEnding($("#ending"), shown, seat, log.events),
   createSeatActions($("#seat-actions"), seat, { events: log.events, resign: () => act({ type: "resign" }) }),
+  createTakebacks($("#seat-actions"), $("#takeback"), seat, {
+    send: act,
+    isWaiting: () => moves.isWaiting(shown.version),
+  }),
   drawFacts,
   (match) => drawNotices($("#notices"), match, log.events),
 ];

@@ -51,6 +51,7 @@ onSubmit(form, async (fields) => {
       private: Boolean(fields.private),
       listed: fields.against === "anyone",
       rated: Boolean(fields.rated),
+      takebacks: Boolean(fields.takebacks),
       spectator_delay_seconds: Number(fields.delay),
       clock: fields.clock ? { move_seconds: move, bank_seconds: bank, increment_seconds: increment } : null,
     },

@@ -13,12 +13,15 @@ const timeline = createTimeline(data.outline, data.match.start_version);
 let place = {};
 /** @type {number | undefined} */
 let timer;
+/** @type {((index: number) => void) | undefined} */
+let showChances;
 
 /**
  * Puts the move in the address after a pause, since browsers limit how often the address may change.
  * @param {import("../match/timeline.js").Step} step
  */
 function onStep({ first, last, move, isMove }) {
+  showChances?.(replayer.current());
   place = isMove || first === 1 ? { move } : { at: last };
   find("#dossier")?.setAttribute("href", withQuery(`/matches/${id}/dossier`, place));
   clearTimeout(timer);
@@ -34,6 +37,29 @@ async function share() {
   });
 }
 
+/** @param {HTMLElement} control */
+async function analyse(control) {
+  const [{ busy }, { showAnalysis }] = await Promise.all([import("../ui.js"), import("../match/analysis.js")]);
+  busy(control, async () => {
+    const box = $("#analysis");
+    try {
+      showChances = await showAnalysis(box, data.match, timeline, replayer);
+      showChances(replayer.current());
+    } catch (error) {
+      box.replaceChildren(control);
+      throw error;
+    }
+  });
+}
+
+async function playOnFromHere() {
+  const [{ busy }, { playOn }] = await Promise.all([import("../ui.js"), import("../match/play-on.js")]);
+  const index = replayer.current();
+  const shown = timeline.contents(index)?.match;
+  busy($("#play-on"), () => playOn(data.match, timeline.steps[index].last, { seat: seat ?? undefined, shown }));
+}
+
+const wantsAnalysis = location.hash === "#analysis";
 $("#share").addEventListener("click", share);
 delegate("change", "select#view", ({ value }) =>
   location.assign(withQuery(location.pathname, { ...place, seat: value || null })),
@@ -41,5 +67,9 @@ delegate("change", "select#view", ({ value }) =>
 timeline.add(data.events);
 const at = data.events.at(-1)?.version;
 const replayer = await replay(timeline, data.options, { at, seat, links: true, onStep });
+find("#play-on")?.addEventListener("click", playOnFromHere);
+const analysing = find("#analyse");
+analysing?.addEventListener("click", () => analyse(analysing));
+if (analysing && wantsAnalysis) analyse(analysing);
 (await import("../match/replay-loading.js")).keepLoaded(data.match, seat, timeline, replayer);
 await import("../site.js");

@@ -12,6 +12,9 @@ const OWN_ACTIONS = new Map([
   ["seat-ready", "seat-ready"],
   ["seat-key-replaced", "seat-key"],
   ["seat-chain-committed", "seat-chain"],
+  ["seat-takeback-asked", "seat-takeback-ask"],
+  ["seat-takeback-accepted", "seat-takeback-accept"],
+  ["seat-takeback-declined", "seat-takeback-decline"],
 ]);
 const WORTH_NOTING = /^(seat-(key-replaced|chain-lapsed|code-issued|forfeited)|seed-committed|match-rewound|ruling-)/;
 
@@ -63,6 +66,8 @@ export class History {
   /** @type {Map<string, number>} Who has held each key and chain. */
   #holders = new Map();
   #commitments = new Set();
+  /** @type {{ to: number, since: number, awaited: Set<number> } | null} The takeback that was last asked for. */
+  #takeback = null;
   /** @type {Draw[]} */
   #unshown = [];
   /** @type {History["unrevealed"][number] | undefined} The seed of the present command. */
@@ -111,6 +116,7 @@ export class History {
       if (event.cause) this.#begin(step);
       if (event.salt !== undefined) this.#checkSaltLater(event.salt);
       this.#checkSender(event, step);
+      this.#checkConsent(event, step);
       this.#apply(event);
       if (event.cause) this.#checkDrawsLater(step);
       if (!this.concealed && this.terms.scoresheet?.chance !== "typed") this.#checkShownDice(event, step);
@@ -195,6 +201,20 @@ export class History {
     const vouched = wanted === "seat-key" ? command.signature !== undefined : undefined;
     const same = data.key === key && data.chain === chain && data.vouched === vouched;
     if (!cause || data.seat !== seat || sent?.type !== wanted || !same) this.#fault("mismatch");
+  }
+
+  /** A seat's action rewinds only with the consent of every other person. @param {Envelope} event @param {HistoryStep} step */
+  #checkConsent({ type, data }, { command, seat }) {
+    if (type === "seat-takeback-asked") {
+      const people = this.seats.flatMap(({ player, builtIn, out }, each) => (player && !builtIn && !out ? [each] : []));
+      this.#takeback = { to: data.to_version, since: this.version, awaited: new Set(people) };
+    }
+    const asked = this.#takeback;
+    const consents = type === "seat-takeback-accepted" && (command.expected_version ?? 0) >= (asked?.since ?? 0);
+    if (type === "seat-takeback-asked" || consents) asked?.awaited.delete(seat);
+    if (type === "match-rewound" && command.type === "seat-act")
+      if (!this.terms.takebacks || asked?.awaited.size !== 0 || asked.to !== data.to_version) this.#fault("mismatch");
+    if (type === "match-rewound" || type === "seat-takeback-declined") this.#takeback = null;
   }
 
   /** @param {number} seat @param {unknown} value @param {boolean} wellFormed */

@@ -34,7 +34,7 @@ export function signMove(witness, action, { version, hash, to_act: toAct }) {
   const inRun = history.versions[version - 1].lastMover === witness.seat;
   // Who must act is the server's word, so it counts only in a game that may have simultaneous moves.
   const othersAct = !isGameOfTurns(history.terms) && toAct.some((seat) => seat !== witness.seat);
-  const due = chain && action.type !== "resign" && (!inRun || othersAct);
+  const due = chain && !/^(resign$|seat-)/.test(action.type) && (!inRun || othersAct);
   if (due && (!chain.given || chain.given >= keys.length)) return "stale";
   const body = signed(witness, action, version, due ? keys.chain(chain.after)(chain.given + 1) : undefined);
   const sent = { signature: body.signature ?? "", version, link: Boolean(due) };

@@ -65,6 +65,7 @@ interface Match<G extends Game = Game> extends MatchSummary {
   private: boolean;
   invite: string | null;
   created_by: string;
+  takebacks: { may_ask: number[]; request: { seat: number; awaited: number[] } | null } | null;
 }
 
 type MatchEvent<G extends Game = Game> = G["event"] & {
@@ -173,6 +174,26 @@ interface ResultAnswer {
   changes: { sentences: string[] } | null;
 }
 
+interface TurningPoint {
+  version: number;
+  move: number;
+  seat: number;
+  kind: "luck" | "choice";
+  text: string;
+  before: number[];
+  after: number[];
+  better: { action: Action; version: number; chance: number; gain: number } | null;
+  better_text: string | null;
+}
+
+interface Analysis {
+  status: "done";
+  start: number[];
+  moves: { version: number; chances: number[] }[];
+  turning_points: TurningPoint[];
+  accuracy: { matches: number; brier: number; brier_from_progress: number } | null;
+}
+
 /** The answer of each route whose answer the site reads. `{}` stands for a parameter of the path. */
 interface Answers {
   "GET /v1/matches": { matches: MatchSummary[] };
@@ -182,6 +203,7 @@ interface Answers {
   "POST /v1/matches/{}/commands": Accepted;
   "POST /v1/matches/{}/join": Match;
   "GET /v1/matches/{}/events": { events: MatchEvent[]; next: string | null };
+  "GET /v1/matches/{}/analysis": Analysis | { status: "working"; progress: number; ahead: number };
   "GET /v1/matches/{}/previews": Previews;
   "GET /v1/matches/{}/receipt": Receipt;
   "GET /v1/matches/{}/replay": { events: MatchEvent[]; next: string | null };

@@ -31,6 +31,7 @@ interface MatchTerms {
   seats: number;
   signed?: boolean;
   hidden?: boolean;
+  takebacks?: boolean;
   scoresheet?: { chance: "typed" | "fair"; names: { name_hash: string }[] };
   start?: { origin?: { match: string } };
 }
