@@ -89,4 +89,7 @@ class Speaker(NamedTuple):
 
     def room(self, match: Match) -> RoomName:
         """Whoever may see the match live speaks in the players' room, which keeps to the delay."""
-        return "players" if self.seat(match) is not None or self.is_arbiter(match) else "spectators"
+        scoring = self.player_id is not None and self.player_id == match.scorer
+        return (
+            "players" if self.seat(match) is not None or self.is_arbiter(match) or scoring else "spectators"
+        )

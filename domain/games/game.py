@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from turnlog.domain.chain import Event
 from turnlog.domain.chance import Chance
+from turnlog.domain.games.picture import Picture
 from turnlog.domain.refusals import Malformed
 
 RESERVED_PREFIXES = ("match-", "seat-", "seed-", "clock-", "dispute-", "ruling-", "result-")
@@ -155,6 +156,10 @@ class Game(Rules[S], Protocol[S]):
         """The position as plain text for a terminal. By default the view as JSON."""
         return _json(self.view(state))
 
+    def picture(self, state: S) -> Picture | None:
+        """The position as shapes, for a link's preview. By default it shows `draw`, or the view's fields."""
+        return None
+
     def evaluate(self, state: S, seat: int) -> float:
         """How good an unfinished state is for a seat, for bots. By default its lead in `progress`."""
         others = list(self.progress(state))
@@ -188,7 +193,7 @@ class Game(Rules[S], Protocol[S]):
     # A `seat` of None is an outsider. `to_act` and `progress` must not depend on anything hidden.
 
     def state_seen_by(self, state: S, seat: int | None) -> S:
-        """The state with all that the seat may not know blanked out. `view` and `draw` must take it."""
+        """The state with what the seat may not know blanked out. `view`, `draw` and `picture` take it."""
         return state
 
     def event_seen_by(self, event: Event, seat: int | None) -> Event:

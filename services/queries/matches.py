@@ -1,7 +1,7 @@
 """Answers about one match, as far as the viewer may see it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turnlog.domain.bots import LEVELS
 from turnlog.domain.chain import Entry
@@ -53,6 +53,13 @@ class ReplayStart(NamedTuple):
     """The command to show, whose last event has its match, after some that led to it."""
 
 
+class PublicPosition(NamedTuple):
+    match: MatchView
+    game: AnyGame
+    play: Any
+    """The game's state, as an outsider may see it."""
+
+
 def check_version(match: Match, version: int) -> None:
     if not 1 <= version <= match.version:
         raise NotFound(f"There is no version {version}: this match has 1 to {match.version}.")
@@ -102,6 +109,10 @@ class MatchQueries:
         as_seat: int | None = None,
     ) -> MatchView:
         return await self._renderer.match(*await self._state(match_id, viewer, invite, at, as_seat))
+
+    async def public_position(self, match_id: str, at: int | None) -> PublicPosition:
+        match, viewpoint = await self._state(match_id, None, None, at)
+        return PublicPosition(await self._renderer.match(match, viewpoint), match.game, viewpoint.play(match))
 
     async def options(self, match_id: str, viewer: Player | None, invite: str | None) -> Json:
         return (await self._visibility.match(match_id, viewer, invite)).match.terms.options

@@ -33,6 +33,7 @@ REPORTS_BY_PLAYER = Rate("reports from one player", 0.02, 20)
 REPORTS_BY_ADDRESS = Rate("reports from one address", 0.1, 200)
 DOWNLOADS = Rate("downloads of one player's data", 0.02, 10)
 NEW_ANALYSES = Rate("new analyses for one address", 0.1, 60)
+PICTURES = Rate("pictures for one address", 2, 200)
 HEAVY = Rate("records checked or exported for one address", 5, 500)
 
 

@@ -16,6 +16,7 @@ from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.matches import MatchPage
 from turnlog.services.records.checker import MAX_BYTES
 from turnlog.services.web.assets import inline_import_map, library_licences, text_of
+from turnlog.services.web.link_previews import match_preview
 from turnlog.services.web.rendering import TEMPLATES, Page, page, render
 from turnlog.services.web.rules import rules_in_drawer
 
@@ -41,6 +42,7 @@ async def _match_page(
         "now": shown.now,
         "delayMs": shown.delay.ms,
         "absenceSeconds": shown.absence_ms / 1000,
+        "arbiter": shown.arbiter,
         "keptFor": shown.kept_for,
         "reservedSeat": shown.reserved_seat,
     } | (await more(shown) if more else {})
@@ -50,8 +52,15 @@ async def _match_page(
         "delayed": bool(shown.delay),
         "arbiter": shown.arbiter,
         "rules": rules_in_drawer(shown.game.id),
+        "link_preview": await match_preview(request, shown.match, shown.game, _linked_version(request, data)),
     }
     return await render(request, template, viewer, context | {"data": data})
+
+
+def _linked_version(request: HttpRequest, data: dict[str, Any]) -> int | None:
+    """For a link to one move of a replay."""
+    linked = "outline" in data and not {"move", "at"}.isdisjoint(request.query_params)
+    return data["events"][-1].version if linked else None
 
 
 def _without_invite(request: HttpRequest, match_id: str, invite: str | None) -> Redirect:

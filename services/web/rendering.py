@@ -106,6 +106,7 @@ def render_now(
         "qr_code": partial(qr_code, request),
         "public_address": partial(public_address, request),
         "data": None,
+        "link_preview": None,
     }
     html = TEMPLATES.get_template(template).render(shared | context)
     return Response(html, status_code=status, media_type="text/html", headers=_headers())

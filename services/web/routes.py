@@ -5,7 +5,9 @@ from litestar import Router
 from turnlog.services.web import (
     arbitration,
     assets,
+    embeds,
     errors,
+    link_previews,
     lobby,
     matches,
     moderation,
@@ -28,6 +30,8 @@ ROUTES = Router(
         arbitration.ROUTES,
         moderation.ROUTES,
         tournaments.ROUTES,
+        embeds.ROUTES,
+        *link_previews.HANDLERS,
         *lobby.HANDLERS,
         *matches.HANDLERS,
         *people.HANDLERS,

@@ -8,6 +8,7 @@ from turnlog.domain.chance import Chance
 from turnlog.domain.games.bump_it_up import drawing, event_texts, legal, options, position, setup, turns
 from turnlog.domain.games.bump_it_up.actions import Move, Rotate, Spawn
 from turnlog.domain.games.bump_it_up.events import EVENTS
+from turnlog.domain.games.bump_it_up.picture import picture
 from turnlog.domain.games.bump_it_up.state import State, evolve, initial
 from turnlog.domain.games.game import Action, Game
 
@@ -33,6 +34,7 @@ class BumpItUp(Game[State]):
     describe = staticmethod(event_texts.describe)
     rule = staticmethod(event_texts.rule)
     draw = staticmethod(drawing.draw)
+    picture = staticmethod(picture)
     progress = staticmethod(turns.sums)
 
     def initial(self, options: Mapping[str, Any], seats: int) -> State:

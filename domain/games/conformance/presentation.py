@@ -32,6 +32,8 @@ def every_event_can_be_told_and_drawn(game: AnyGame) -> None:
 def _show(game: AnyGame, state: Any, names: list[str]) -> None:
     through_json(game.view(state))
     expect(game.draw(state, names).strip(), "A position has no drawing.", state)
+    if picture := game.picture(state):
+        expect(min(picture.width, picture.height) > 0, "A picture has no size.", state)
     expect(len(game.progress(state)) == len(names), "`progress` has a number for each seat.", state)
     expect(len(game.traits(state)) == len(names), "`traits` has a word for each seat.", state)
 

@@ -43,6 +43,7 @@ def _shown(game: AnyGame, state: Any, viewer: int | None) -> dict[str, Any]:
     return {
         "The view": through_json(game.view(seen)),
         "The drawing": game.draw(seen, _names(game, state)),
+        "The picture": game.picture(seen),
         "`to_act`": to_act,
         "`progress`": game.progress(state),
         "`legal`": through_json(game.legal_actions(state, viewer))

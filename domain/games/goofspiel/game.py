@@ -13,6 +13,7 @@ from turnlog.domain.chance import Chance
 from turnlog.domain.games.game import Action, Game, parse
 from turnlog.domain.games.goofspiel import bot, rules
 from turnlog.domain.games.goofspiel import events as ev
+from turnlog.domain.games.goofspiel.picture import picture
 from turnlog.domain.games.goofspiel.state import Bid, State
 from turnlog.domain.refusals import Malformed
 
@@ -137,6 +138,8 @@ class Goofspiel(Game[State]):
     def describe_action(self, action: Action, names: Sequence[str]) -> str:
         assert isinstance(action, Bid)
         return f"bid the {action.card}"
+
+    picture = staticmethod(picture)
 
     def draw(self, state: State, names: Sequence[str]) -> str:
         lines = [f"Prize {state.prize or '-'}, then {' '.join(map(str, state.prizes)) or 'none'}"]

@@ -12,6 +12,7 @@ from turnlog.domain.chance import Chance
 from turnlog.domain.games.game import Action, Game, parse
 from turnlog.domain.games.liars_dice import bot, rules, texts
 from turnlog.domain.games.liars_dice import events as ev
+from turnlog.domain.games.liars_dice.picture import picture
 from turnlog.domain.games.liars_dice.state import Challenge, Hands, Raise, State
 from turnlog.domain.refusals import Malformed
 
@@ -122,6 +123,8 @@ class LiarsDice(Game[State]):
             if isinstance(action, Raise)
             else "challenge the bid"
         )
+
+    picture = staticmethod(picture)
 
     def draw(self, state: State, names: Sequence[str]) -> str:
         return texts.draw(state, names)

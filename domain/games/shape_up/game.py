@@ -18,6 +18,7 @@ from turnlog.domain.games.shape_up.evolve import EVENTS, evolve
 from turnlog.domain.games.shape_up.invariants import violations
 from turnlog.domain.games.shape_up.legal import default_action, legal_actions, to_act
 from turnlog.domain.games.shape_up.options import initial, is_standard, options
+from turnlog.domain.games.shape_up.picture import picture
 from turnlog.domain.games.shape_up.position import from_position, view
 from turnlog.domain.games.shape_up.rule_texts import rule
 from turnlog.domain.games.shape_up.state import MAX_SEATS, MIN_SEATS, State
@@ -49,6 +50,7 @@ class ShapeUp(Game[State]):
     describe_action = staticmethod(describe_action)
     rule = staticmethod(rule)
     draw = staticmethod(draw)
+    picture = staticmethod(picture)
     evaluate = staticmethod(evaluate)
     win_chances = staticmethod(win_chances)
     violations = staticmethod(violations)

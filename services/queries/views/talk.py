@@ -13,7 +13,7 @@ class Message(Struct, frozen=True, kw_only=True):
     by: str
     name: str
     seat: int | None
-    """In the players' room, null for an arbiter."""
+    """In the players' room, null for an arbiter or a scorer."""
     text: str
     at: datetime
     version: int | None

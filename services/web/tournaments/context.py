@@ -20,6 +20,7 @@ from turnlog.services.queries.views.tournaments import EntrantView, TournamentVi
 from turnlog.services.queries.visibility import sees_round_page
 from turnlog.services.runtime.collation import alphabetical
 from turnlog.services.runtime.players import Player
+from turnlog.services.web.link_previews import tournament_preview
 from turnlog.services.web.rendering import Page, render
 from turnlog.services.web.tournaments.listing import Listing, listing
 from turnlog.services.web.tournaments.result_entry import entry_context
@@ -144,6 +145,7 @@ class PageContext(NamedTuple):
             "scored": self.scored,
             "now": self.seen.now,
             "link": self.link,
+            "link_preview": tournament_preview(self.request, tournament),
             "api": f"/v1/tournaments/{tournament.id}",
             "staff": self.role is not None,
             "director": self.role == "director",

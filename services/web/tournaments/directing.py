@@ -76,6 +76,7 @@ async def desk_page(request: HttpRequest, tournament_id: str) -> Page:
         outlook=await request.queries.tournaments.next_round(context.seen),
         standings=await context.standings(_LEADERS),
         disputes=queue.disputes,
+        announcements=await request.queries.talk.announcements(state.id),
         **await _before_seating(context),
     )
 

@@ -84,6 +84,8 @@ def test_an_uninstalled_game_stops_only_its_own_matches(start_server, tmp_path):
     at_table, _ = hall.sit(table)
     bots = ada.post("/v1/matches", {"game": "pig", "seats": 2, "options": {"max_rounds": 1000}})
     ada.post(f"/v1/matches/{bots['id']}/bots", {"level": "random"})
+    pictures = {ada.send("GET", f"/matches/{each['id']}/picture.png").content for each in (stuck, ended)}
+    assert [picture[:4] for picture in pictures] == [b"\x89PNG"] * 2
     server.stop()
 
     with_game, server.env = server.env, {k: v for k, v in server.env.items() if k not in pig}
@@ -92,7 +94,9 @@ def test_an_uninstalled_game_stops_only_its_own_matches(start_server, tmp_path):
     ids |= {"entrant_id": hall.ids[0], "dispute_id": dispute["id"], "match_id": stuck["id"]}
     pages = ["/", "/play", "/watch", "/disputes", "/leaderboards", "/tournaments", f"/players/{ada.id}"]
     pages += [
-        f"/matches/{each['id']}{page}" for each in (stuck, ended) for page in ("", "/replay", "/overlay")
+        f"/matches/{each['id']}{page}"
+        for each in (stuck, ended)
+        for page in ("", "/replay", "/overlay", "/picture.png")
     ]
     pages += [f"/tournaments/{hall.id}{page}" for page in ("", "/desk", "/settings", "/tables", "/history")]
     for caller in (ada, admin(server)):

@@ -1,6 +1,7 @@
 // Calls to the API. A call is repeated, under one Idempotency-Key, until the server has answered it.
 import { backOff, report } from "./connection.js";
 import { find } from "./dom.js";
+import { credentials } from "./embedded.js";
 import { session } from "./page-data.js";
 import { isTemporary, Problem, problemIn } from "./problem.js";
 import { randomHex } from "./random.js";
@@ -14,7 +15,13 @@ async function attempt(method, path, body, { key, type, timeoutMs = TIMEOUT_MS }
   if (method !== "GET") headers["Idempotency-Key"] = key;
   if (body !== undefined) headers["Content-Type"] = type ?? "application/json";
   const sent = type || body === undefined ? /** @type {BodyInit | undefined} */ (body) : JSON.stringify(body);
-  const response = await fetch(path, { method, headers, body: sent, signal: AbortSignal.timeout(timeoutMs) });
+  const response = await fetch(path, {
+    method,
+    headers,
+    body: sent,
+    credentials: credentials(),
+    signal: AbortSignal.timeout(timeoutMs),
+  });
   if (!response.ok) throw await problemIn(response);
   return response.status === 204 ? null : response.json();
 }

@@ -1,6 +1,7 @@
 // Follows server-sent events through dropped connections, restarts and sleep.
 // It reads them with fetch, because EventSource hides the heartbeats that show a connection is still alive.
 import { backOff, report } from "./connection.js";
+import { credentials } from "./embedded.js";
 import { shareConnections } from "./hidden-tabs.js";
 import { Problem, problemIn } from "./problem.js";
 import { readMessages } from "./server-sent-events.js";
@@ -9,6 +10,8 @@ import { sleep } from "./sleep.js";
 const SILENCE_MS = 35_000;
 const POLL_DURATION_MS = 300;
 const POLL_INTERVAL_MS = 4000;
+
+/** @typedef {Record<string, (data: never) => unknown>} NamedListeners */
 
 const visible = () => new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
 
@@ -20,12 +23,13 @@ const visible = () => new Promise((resolve) => document.addEventListener("visibi
  * @param {string | (() => string)} url
  * @param {object} listeners
  * @param {(data: Data) => unknown} listeners.onEvent
+ * @param {NamedListeners} [listeners.named] These take the events of their names, in place of onEvent.
  * @param {() => void} [listeners.onOpen] Runs at each connection.
  * @param {(problem: Problem) => void} [listeners.onRefused] Runs if the server refuses, which ends the feed.
  * @param {() => boolean} [listeners.whileHidden]
  * @param {boolean} [listeners.quiet] The page does not depend on it, so a failure shows no banner.
  */
-export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => false, quiet = false }) {
+export function follow(url, { onEvent, named, onOpen, onRefused, whileHidden = () => false, quiet = false }) {
   const following = new AbortController();
   const { signal } = following;
   let connection = new AbortController();
@@ -48,6 +52,7 @@ export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => fa
       headers,
       signal: connection.signal,
       cache: "no-store",
+      credentials: credentials(),
     });
     if (response.status >= 400 && response.status < 429) {
       following.abort();
@@ -60,7 +65,7 @@ export function follow(url, { onEvent, onOpen, onRefused, whileHidden = () => fa
     for await (const message of readMessages(response.body, resetWatchdog)) {
       lastId = message.id ?? lastId;
       try {
-        onEvent(JSON.parse(message.data));
+        (named?.[message.event ?? ""] ?? onEvent)(/** @type {never} */ (JSON.parse(message.data)));
       } catch (error) {
         reportError(error); // A fault of the page must not be taken for a dropped connection.
       }

@@ -39,6 +39,7 @@ const LABELS = {
   starts_at: "Starts at",
   third_place: "A match for third place",
   table_size: "Players at a table",
+  text: "The message",
   url: "Address",
 };
 /** @type {Record<string, string>} */

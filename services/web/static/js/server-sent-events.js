@@ -2,7 +2,7 @@
  * Parses a stream of server-sent events, as this server writes them: one line for each field.
  * @param {ReadableStream<BufferSource>} body
  * @param {() => void} onChunk Runs whenever bytes arrive, heartbeats included.
- * @returns {AsyncGenerator<{ data: string, id?: string }>}
+ * @returns {AsyncGenerator<{ data: string, id?: string, event?: string }>}
  */
 export async function* readMessages(body, onChunk) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();

@@ -3,7 +3,7 @@
 import { takeRecoveryOffers } from "./account/recovery.js";
 import { get } from "./api.js";
 import { startCalls } from "./calls/index.js";
-import { dataOf, delegate, find } from "./dom.js";
+import { dataOf, delegate, delegate, find, find } from "./dom.js";
 import { startOutbox } from "./outbox/tray.js";
 import { session } from "./page-data.js";
 import { report } from "./report.js";
@@ -19,6 +19,7 @@ find("#theme")?.addEventListener("click", () => {
 delegate("click", "button[data-report]", (pressed) =>
   report(dataOf(pressed, "report"), dataOf(pressed, "subject"), pressed.dataset.tournament),
 );
+delegate("click", "button[data-embed]", async (button) => (await import("./embed-snippet.js")).offerSnippet(button));
 
 localiseTimes(document);
 takeRecoveryOffers();

@@ -7,13 +7,22 @@ import { toast } from "../ui.js";
 import { createEventQueue } from "./event-queue.js";
 
 /**
+ * @typedef {object} FeedOptions
+ * @property {() => boolean} whileHidden
+ * @property {(event: MatchEvent) => void} [received]
+ * @property {import("../feed.js").NamedListeners} [talk] With these, the feed carries table talk too.
+ */
+
+/**
  * @param {Match} match
  * @param {MatchEvent[]} recent
- * @param {import("./event-queue.js").MatchDisplay & { whileHidden: () => boolean, received?: (event: MatchEvent) => void }} display
+ * @param {import("./event-queue.js").MatchDisplay & FeedOptions} display
  */
 export function createPlayback({ id, invite, version }, recent, display) {
   const queue = createEventQueue(version, recent, display, motionIsOff);
-  follow(() => withQuery(`/v1/matches/${id}/feed`, { after: queue.lastReceived(), include: "match", invite }), {
+  const query = { include: "match", talk: display.talk && true, invite };
+  follow(() => withQuery(`/v1/matches/${id}/feed`, { after: queue.lastReceived(), ...query }), {
+    named: display.talk,
     /** @param {MatchEvent} event */
     onEvent(event) {
       display.received?.(event);

@@ -21,6 +21,7 @@ import { createTakebacks } from "../match/takebacks.js";
 import { countdown } from "../match/time-left.js";
 import { pageData, session } from "../page-data.js";
 import { withQuery } from "../query.js";
+import { createTalk } from "../talk/panel.js";
 import { busy } from "../ui.js";
 import { ordinal, statusText } from "../words.js";
 
@@ -64,8 +65,10 @@ const board = await mountBoard($("#board"), shown, {
 });
 const signing = signer?.createSigning(() => newest, seat, listeners);
 const proof = seat >= 0 ? collectProof(id, seat) : () => {};
+const talk = createTalk(shown, { seated: seat >= 0, arbiter: data.arbiter });
 /** @type {((match: Match) => unknown)[]} */
 const panels = [
+  talk.update,
   createSeating($("#seating"), seat),
   createEnding($("#ending"), shown, seat, log.events),
   createSeatActions($("#seat-actions"), seat, { events: log.events, resign: () => act({ type: "resign" }) }),
@@ -172,6 +175,7 @@ const playback = createPlayback(shown, recent, {
   arrived,
   received: signing?.received,
   log: log.add,
+  talk: talk.named,
   showWithinMs,
   whileHidden: () => seat >= 0 && !isOver(newest),
   animate(event, pace) {

@@ -15,6 +15,8 @@ let place = {};
 let timer;
 /** @type {((index: number) => void) | undefined} */
 let showChances;
+/** @type {((version: number) => void) | undefined} */
+let markTalk;
 
 /**
  * Puts the move in the address after a pause, since browsers limit how often the address may change.
@@ -24,6 +26,7 @@ function onStep({ first, last, move, isMove }) {
   showChances?.(replayer.current());
   place = isMove || first === 1 ? { move } : { at: last };
   find("#dossier")?.setAttribute("href", withQuery(`/matches/${id}/dossier`, place));
+  markTalk?.(last);
   clearTimeout(timer);
   timer = setTimeout(() => history.replaceState(null, "", withQuery(location.pathname, { ...place, seat })), 200);
 }
@@ -73,3 +76,7 @@ analysing?.addEventListener("click", () => analyse(analysing));
 if (analysing && wantsAnalysis) analyse(analysing);
 (await import("../match/replay-loading.js")).keepLoaded(data.match, seat, timeline, replayer);
 await import("../site.js");
+markTalk = await (await import("../talk/in-replay.js")).showTalk(data.match, (version) =>
+  replayer.jump(timeline.steps.findLastIndex(({ first }) => first <= version)),
+);
+markTalk(timeline.steps[replayer.current()].last);

@@ -1,9 +1,11 @@
 // What every page of a tournament does: stays live over one connection, ticks its clock, and searches.
 import { $$, delegate, find, targetOf } from "../dom.js";
+import { isEmbedded } from "../embedded.js";
 import { follow } from "../feed.js";
 import { onEachRefresh, refresh, refreshSoon, serverNow } from "../live/refresh.js";
 import { pageData } from "../page-data.js";
 import { withQuery } from "../query.js";
+import { showAnnouncements } from "../talk/announcements.js";
 import { clockTime } from "../words.js";
 import "../live/forms.js";
 
@@ -16,17 +18,36 @@ function onEvent(event) {
   if (event.match) document.dispatchEvent(new CustomEvent("table", { detail: event.match }));
 }
 
+const named = {
+  /** @param {Announcements} told */
+  announcements(told) {
+    showAnnouncements(told);
+    const desk = find("#announcing");
+    if (desk && desk.dataset.state !== `${told.current?.id ?? ""} ${Number(told.talk_on)}`) refreshSoon();
+  },
+};
+
 if (!data.past) {
   const boards = Boolean(find("[data-boards]"));
   const tables = Boolean(data.tables) || boards;
-  const query = { after: tables ? "now" : data.version, tables, include: boards ? "match" : null };
+  const query = {
+    after: tables ? "now" : data.version,
+    tables,
+    include: boards ? "match" : null,
+    announcements: !isEmbedded(),
+  };
   let connections = 0;
   // The page is fetched again on reconnecting, so the events that were missed need no replay.
   const onOpen = () => {
     if (query.tables || connections++) refreshSoon();
     document.dispatchEvent(new Event("connected"));
   };
-  follow(withQuery(`/v1/tournaments/${data.id}/feed`, query), { onEvent, onOpen, onRefused: () => location.reload() });
+  follow(withQuery(`/v1/tournaments/${data.id}/feed`, query), {
+    onEvent,
+    named,
+    onOpen,
+    onRefused: () => location.reload(),
+  });
 }
 
 function tick() {

@@ -124,6 +124,31 @@ interface RecordReport {
   events?: MatchEvent[];
 }
 
+interface Message {
+  id: string;
+  room: "players" | "spectators" | "announcements";
+  by: string;
+  name: string;
+  seat: number | null;
+  text: string;
+  at: string;
+  version: number | null;
+  move: number | null;
+}
+
+interface Talk {
+  messages: Message[];
+  next: string | null;
+  room: Message["room"];
+  on: boolean;
+}
+
+interface Announcements {
+  current: Message | null;
+  messages: Message[];
+  talk_on: boolean;
+}
+
 interface LeaderboardEntry {
   rank: number;
   player_id: string;
@@ -209,6 +234,9 @@ interface Answers {
   "GET /v1/matches/{}/replay": { events: MatchEvent[]; next: string | null };
   "GET /v1/matches/{}/rematch": { match: Match | null };
   "POST /v1/matches/{}/rematch": Match;
+  "GET /v1/matches/{}/talk": Talk;
+  "POST /v1/matches/{}/talk": Message;
+  "GET /v1/tournaments/{}/announcements": Announcements;
   "POST /v1/records/check": RecordReport;
   "GET /v1/leaderboards/{}": Leaderboard;
   "PATCH /v1/players/{}": { name: string };

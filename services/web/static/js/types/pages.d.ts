@@ -28,6 +28,7 @@ interface PageData {
     now: number;
     delayMs: number;
     absenceSeconds: number;
+    arbiter: boolean;
     keptFor: Record<string, string> | null;
     reservedSeat: number | null;
   };
