@@ -3,7 +3,7 @@
 import { takeRecoveryOffers } from "./account/recovery.js";
 import { get } from "./api.js";
 import { startCalls } from "./calls/index.js";
-import { dataOf, delegate, delegate, find, find } from "./dom.js";
+import { dataOf, delegate, find } from "./dom.js";
 import { startOutbox } from "./outbox/tray.js";
 import { session } from "./page-data.js";
 import { report } from "./report.js";
