@@ -89,7 +89,7 @@ class Settings:
     preset: PresetName | None = None
     """Fills in the game, the tables, the points and the tiebreaks. Other options change them."""
     game: str | None = None
-    """At real tables, any game's name. Online, bump-it-up or shape-up."""
+    """At real tables, any game's name. Online, an installed game's id, such as bump-it-up."""
     play: Literal["table", "online"] | None = None
     """At real tables unless you say otherwise."""
     format: Format | None = None

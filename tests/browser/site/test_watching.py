@@ -44,7 +44,11 @@ def test_a_delayed_match_says_so_and_its_overlay_is_transparent(server, new_page
 
     match, players = start_match(server)
     visit(page, stranger(server), match, "/overlay")
-    players[0].resign(match)
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    players[0].post(f"/v1/matches/{match['id']}/disputes", {"version": 1, "reason": "Buy my dice!"})
+    expect(page.locator("#caption")).to_have_text("Player 0 calls the arbiter about the match as a whole.")
+    assert page.locator("#caption").evaluate("each => parseFloat(getComputedStyle(each).fontSize)") > 26
+    players[0].resign(players[0].match(match))
     expect(page.locator("#headline")).to_have_text("Player 1 wins")
 
 

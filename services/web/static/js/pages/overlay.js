@@ -4,7 +4,6 @@ import { $, fill } from "../dom.js";
 import { runClocks } from "../match/clocks.js";
 import { captionEvent } from "../match/events.js";
 import { drawFacts } from "../match/facts.js";
-import { sentence } from "../match/log.js";
 import { createPlayback } from "../match/playback.js";
 import { drawPlayers } from "../match/players.js";
 import { pageData } from "../page-data.js";
@@ -27,7 +26,8 @@ function show(match) {
 
 /** @param {MatchEvent} event */
 function showCaption(event) {
-  fill($("#caption"), sentence(event));
+  // With no reason: a player must not be able to put their own words on somebody's stream.
+  fill($("#caption"), event.text);
 }
 
 createPlayback(newest, data.events, {
