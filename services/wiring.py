@@ -34,14 +34,17 @@ from turnlog.services.commands.account_changes import AccountWriter
 from turnlog.services.commands.admission import AdmissionCommands
 from turnlog.services.commands.arbitration import ArbitrationCommands
 from turnlog.services.commands.entrants import EntrantCommands
+from turnlog.services.commands.evenings import EveningCommands
 from turnlog.services.commands.imports import ImportCommands
 from turnlog.services.commands.matches import MatchCommands
+from turnlog.services.commands.members import MemberCommands
 from turnlog.services.commands.moderation import ModerationCommands
 from turnlog.services.commands.players import PlayerCommands
 from turnlog.services.commands.recovery import RecoveryCommands
 from turnlog.services.commands.reports import ReportCommands
 from turnlog.services.commands.results import ResultCommands
 from turnlog.services.commands.rounds import RoundCommands
+from turnlog.services.commands.seasons import SeasonCommands
 from turnlog.services.commands.seats import SeatCommands
 from turnlog.services.commands.strikes import StrikeCommands
 from turnlog.services.commands.table_scoresheets import TableScoresheetCommands
@@ -67,6 +70,7 @@ from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.matches import MatchQueries
 from turnlog.services.queries.moderation import ModerationQueries
 from turnlog.services.queries.personal_data import PersonalData
+from turnlog.services.queries.seasons import SeasonQueries
 from turnlog.services.queries.standings import StandingsQueries
 from turnlog.services.queries.strikes import StrikeQueries
 from turnlog.services.queries.talk import TalkQueries
@@ -91,6 +95,7 @@ from turnlog.services.runtime.players import PlayerRepository
 from turnlog.services.runtime.process_pool import ProcessPool
 from turnlog.services.runtime.quotas import Quotas
 from turnlog.services.runtime.rooms import RoomRepository
+from turnlog.services.runtime.seasons import SeasonRepository
 from turnlog.services.runtime.seat_names import SeatNames
 from turnlog.services.runtime.statuses import StatusRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
@@ -114,6 +119,9 @@ class Commands(NamedTuple):
     settings: SettingsCommands
     entrants: EntrantCommands
     imports: ImportCommands
+    seasons: SeasonCommands
+    members: MemberCommands
+    evenings: EveningCommands
     rounds: RoundCommands
     results: ResultCommands
     scoresheets: TableScoresheetCommands
@@ -136,6 +144,7 @@ class Queries(NamedTuple):
     history: HistoryQueries
     tournaments: TournamentQueries
     standings: StandingsQueries
+    seasons: SeasonQueries
     invitations: Invitations
     webhooks: WebhookQueries
     health: HealthQueries
@@ -187,6 +196,7 @@ class Backend:
         self._statuses = StatusRepository(PlayerStore(self.database), self.heartbeat.now)
         self.matches, self.tournaments = MatchRepository(log, self._codes), TournamentRepository(log)
         self._rooms = RoomRepository(log)
+        self._seasons = SeasonRepository(log, self.tournaments)
         self._invitations = Invitations(log, self.tournaments, self._codes, self._limits)
         self._visibility = Visibility(self.matches, self.tournaments, log, self._codes, self.heartbeat.now)
         self._seat_names = SeatNames(self._players, self.tournaments, log)
@@ -215,7 +225,17 @@ class Backend:
         matches = MatchCommands(self.matches, log, writer, heartbeat, Quotas(log, on=self._limits.on))
         accounts = AccountWriter(PlayerStore(self.database), log, self._forget_player)
         admission = AdmissionCommands(accounts, self._statuses, self.settings, heartbeat.now)
-        players = PlayerCommands(accounts, self._players, admission, log, matches)
+        seasons = SeasonCommands(
+            StreamWriter(self._seasons, log, writer),
+            self._seasons,
+            self.tournaments,
+            self._players,
+            log,
+            matches.quotas,
+            heartbeat.now,
+        )
+        members = MemberCommands(seasons, self._seasons, log)
+        players = PlayerCommands(accounts, self._players, admission, log, matches, members)
         arbitration = ArbitrationCommands(matches, self.matches, self.tournaments)
         self._tables = TableOpener(matches, self.tournaments, log)
         streams = StreamWriter(self.tournaments, log, writer)
@@ -223,7 +243,7 @@ class Backend:
             streams, self.tournaments, self._tables, calculator, self._codes, matches.quotas, heartbeat.now
         )
         entrants = EntrantCommands(
-            tournaments, self.tournaments, players, self._invitations, log, self._limits
+            tournaments, self.tournaments, self._seasons, players, self._invitations, log, self._limits
         )
         talk = TalkCommands(
             StreamWriter(self._rooms, log, writer),
@@ -260,7 +280,10 @@ class Backend:
             tournaments,
             settings,
             entrants,
-            ImportCommands(entrants, self.tournaments, self._pool, log),
+            ImportCommands(entrants, members, self.tournaments, self._seasons, self._pool, log),
+            seasons,
+            members,
+            EveningCommands(seasons, tournaments, self._seasons, self.tournaments),
             RoundCommands(tournaments, self.tournaments, self.matches),
             ResultCommands(tournaments, self.tournaments, self.matches, arbitration, calculator),
             TableScoresheetCommands(tournaments, matches, self.matches),
@@ -294,6 +317,7 @@ class Backend:
             history,
             TournamentQueries(tournaments, matches, players, self._calculator, log, codes, now),
             StandingsQueries(tournaments, self._calculator),
+            SeasonQueries(self._seasons, tournaments, players, self._calculator, log),
             self._invitations,
             WebhookQueries(tournaments, self._endpoints),
             HealthQueries(log, self.heartbeat, self.projections),
@@ -358,6 +382,7 @@ class Backend:
         self.heartbeat.on_restore += [
             self.matches.forget,
             self.tournaments.forget,
+            self._seasons.forget,
             self._rooms.forget,
             self._forget_player,
             self.commands.matches.forget_seeds,

@@ -89,9 +89,9 @@ class Log:
         rows = await self.database.fetch(SQL["texts_of_stream"], stream)
         return {row[0]: Text(*row) async for row in paced(rows)}
 
-    async def texts_checksum(self, stream: str) -> str:
-        """Changes whenever one of a stream's texts is added or erased."""
-        return str(await self.database.value(SQL["texts_checksum"], stream))
+    async def texts_checksum(self, *streams: str) -> str:
+        """Changes whenever one of the streams' texts is added or erased."""
+        return str(await self.database.value(SQL["texts_checksum"], streams))
 
     async def erase_texts_of(self, stream: str) -> None:
         await self.database.value(SQL["erase_texts_of"], stream)

@@ -17,6 +17,7 @@ COMMANDS = {
     "simulate": ("simulate:simulate", "Have bots play many matches, and report on them."),
     "board": ("board:app", "Work with Shape Up's board files."),
     "tournament": ("tournament:app", "Direct a tournament from the terminal."),
+    "season": ("season:app", "Run a league over many tournaments."),
     "keys": ("keys:app", "List or rotate the keys that sign records."),
     "backup": ("backup:backup", "Write the database to one file."),
     "restore": ("backup:restore", "Put a backup in the database's place."),

@@ -25,6 +25,7 @@ from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.invitations import Invitations
 from turnlog.services.runtime.limits import NEW_PLAYERS, RateLimits
 from turnlog.services.runtime.players import Player
+from turnlog.services.runtime.seasons import SeasonRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.runtime.unit_of_work import Committed
 from turnlog.services.schemas.entrants import EntrantChanges, NewEntrant
@@ -72,13 +73,14 @@ class EntrantCommands:
         self,
         commands: TournamentCommands,
         tournaments: TournamentRepository,
+        seasons: SeasonRepository,
         players: PlayerCommands,
         invitations: Invitations,
         log: Log,
         limits: RateLimits,
     ) -> None:
         self._commands, self._tournaments, self._players = commands, tournaments, players
-        self._invitations, self._log, self._limits = invitations, log, limits
+        self._seasons, self._invitations, self._log, self._limits = seasons, invitations, log, limits
 
     async def add(
         self,
@@ -187,6 +189,8 @@ class EntrantCommands:
             state = await self._tournaments.at(repeated.subject, repeated.last_version)
             return Joined(state, state.entrants[state.by_player[player.id]], player, None)
         state, entrant = await self._invitations.look_up(code, address, tournament_id)
+        if player and not entrant:
+            entrant = await self._seasons.ticked_entrant(state, player.id)
         if player is None:
             if entrant:
                 name = name or (await self._tournaments.names(state, [entrant.id]))[entrant.id]

@@ -1,7 +1,8 @@
-"""Entering the people on a sign-up list."""
+"""Entering the people on a sign-up list, and reading one for a season's roster."""
 
 from msgspec.structs import replace
 
+from turnlog.domain.season.decide import require_organiser
 from turnlog.domain.tournament.roles import require_director
 from turnlog.domain.tournament.signups import Choices, SignUpList, read_list
 from turnlog.domain.tournament.signups.reading import NO_COLUMN, PassedOver
@@ -9,24 +10,54 @@ from turnlog.domain.tournament.state import Entrant, Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.commands.entrants import EntrantCommands
+from turnlog.services.commands.members import MemberCommands
 from turnlog.services.runtime.caps import SIGN_UP_LIST, OverCap, capped
 from turnlog.services.runtime.idempotency import IdempotencyKey, earlier_request
 from turnlog.services.runtime.process_pool import ProcessPool
+from turnlog.services.runtime.seasons import SeasonRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.entrants import NewEntrant
 
 
 class ImportCommands:
     def __init__(
-        self, entrants: EntrantCommands, tournaments: TournamentRepository, pool: ProcessPool, log: Log
+        self,
+        entrants: EntrantCommands,
+        members: MemberCommands,
+        tournaments: TournamentRepository,
+        seasons: SeasonRepository,
+        pool: ProcessPool,
+        log: Log,
     ) -> None:
-        self._entrants, self._tournaments, self._pool, self._log = entrants, tournaments, pool, log
+        self._entrants, self._members, self._pool, self._log = entrants, members, pool, log
+        self._tournaments, self._seasons = tournaments, seasons
 
     async def read(self, tournament_id: str, by: str, data: bytes, choices: Choices) -> SignUpList:
         state = await self._tournaments.existing(tournament_id)
         require_director(state, by, "add entrants")
         if state.rules_version < 2 and not choices.apart_column:
             choices = replace(choices, apart_column=NO_COLUMN)  # Those rules have no labels.
+        return await self._read(data, choices)
+
+    async def read_roster(
+        self,
+        season_id: str,
+        by: str,
+        data: bytes,
+        choices: Choices,
+        skip_entered: bool,
+        key: IdempotencyKey | None,
+    ) -> SignUpList:
+        state = await self._seasons.existing(season_id)
+        require_organiser(state, by)
+        found = await self._read(data, replace(choices, seed_column=NO_COLUMN, apart_column=NO_COLUMN))
+        if skip_entered:
+            if repeated := await earlier_request(self._log, key):
+                state = await self._seasons.at(season_id, repeated.first_version - 1)
+            _pass_over(found, await self._members.on_roster(state, [person.name for person in found.people]))
+        return found
+
+    async def _read(self, data: bytes, choices: Choices) -> SignUpList:
         try:
             return await self._pool.run(capped, SIGN_UP_LIST, read_list, data, choices)
         except OverCap as over:
@@ -63,14 +94,18 @@ class ImportCommands:
 
     async def _pass_over_entered(self, state: Tournament, found: SignUpList) -> None:
         names = await self._tournaments.names(state)
-        if not (taken := set(await in_thread(names.taken, [person.name for person in found.people]))):
-            return
-        known = [person for person in found.people if person.name in taken]
-        found.people = [person for person in found.people if person.name not in taken]
-        found.passed_over += (PassedOver(person.line, person.name, "entered already") for person in known)
-        found.passed_over.sort(key=lambda each: each.line)
-        more = f" and {len(known) - 5} more" if len(known) > 5 else ""
-        found.warnings.append(
-            f"Entered already: {', '.join(person.name for person in known[:5])}{more}. "
-            "Somebody else of the same name needs an initial."
-        )
+        _pass_over(found, set(await in_thread(names.taken, [person.name for person in found.people])))
+
+
+def _pass_over(found: SignUpList, taken: set[str]) -> None:
+    if not taken:
+        return
+    known = [person for person in found.people if person.name in taken]
+    found.people = [person for person in found.people if person.name not in taken]
+    found.passed_over += (PassedOver(person.line, person.name, "entered already") for person in known)
+    found.passed_over.sort(key=lambda each: each.line)
+    more = f" and {len(known) - 5} more" if len(known) > 5 else ""
+    found.warnings.append(
+        f"Entered already: {', '.join(person.name for person in known[:5])}{more}. "
+        "Somebody else of the same name needs an initial."
+    )

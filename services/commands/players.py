@@ -17,6 +17,7 @@ from turnlog.infra.postgres.players import PlayerChanges, PlayerRow
 from turnlog.services.commands.account_changes import AccountWriter, Made, lock, new_token
 from turnlog.services.commands.admission import AdmissionCommands, spend_invitation
 from turnlog.services.commands.matches import MatchBatch, MatchCommands
+from turnlog.services.commands.members import MemberCommands
 from turnlog.services.runtime.idempotency import IdempotencyKey
 from turnlog.services.runtime.ids import CODE_ALPHABET, new_id, typed_code
 from turnlog.services.runtime.outbox import seat_label
@@ -34,9 +35,10 @@ class PlayerCommands:
         admission: AdmissionCommands,
         log: Log,
         matches: MatchCommands,
+        members: MemberCommands,
     ) -> None:
         self._writer, self._players, self._admission = writer, players, admission
-        self._log, self._matches = log, matches
+        self._log, self._matches, self._members = log, matches, members
 
     async def register(
         self,
@@ -147,6 +149,7 @@ class PlayerCommands:
             raise Conflict("A built-in bot cannot be erased.")
         # First, while their token still works: if this is cut short, they can ask again.
         await self._leave_matches(player_id)
+        await self._members.erase_player(player_id)
         async with self._writer.changes() as changes:
             if await changes.lock(player_id) and by == ADMIN:
                 await changes.log(Act(by, "erase-player", player_id))

@@ -15,9 +15,11 @@ from turnlog.domain.record.faults import BadEvent, Uncheckable, printable
 from turnlog.domain.record.format import kind_of
 from turnlog.domain.record.match_check import verify_match
 from turnlog.domain.record.result_check import check_results, read_results
+from turnlog.domain.record.season_check import verify_season
 from turnlog.domain.record.signing import KEY_BYTES, SigningKey
 from turnlog.domain.record.tournament_check import verify_tournament
 from turnlog.domain.results import Result, result_stream, result_to_publish
+from turnlog.domain.season.state import STREAM_PREFIX as SEASON_PREFIX
 from turnlog.domain.tournament import commands as tournament_commands
 from turnlog.domain.tournament.match_results import take_result_command
 from turnlog.infra.postgres.snapshot import Row, Snapshot, snapshot
@@ -89,6 +91,10 @@ async def _stream(database: Snapshot, stream: str, tally: Tally) -> Finding | No
         if kind_of(stream) == "tournament":
             tally.tournaments += 1
             await _tournament(database, entries)
+        elif stream.startswith(SEASON_PREFIX):
+            for tournament_id in verify_season(entries).tournaments:
+                if not await database.hash_at(tournament_id, 1):
+                    return Finding(stream, None, f"It counts {tournament_id}, which is not in the log.")
         elif stream.startswith(_RESULTS):
             tally.results += len(read_results(entries))
             if not await database.hash_at(stream.removeprefix(_RESULTS), 1):

@@ -41,6 +41,9 @@ class Calculator:
     async def run(self, state: Tournament, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         if len(state.entrants) <= LARGE_FIELD:
             return await in_thread(work, *arguments)
+        return await self.in_process(work, *arguments)
+
+    async def in_process(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         answer: T = await self._workers[FOR_VIEWER.get()].run(work, arguments)
         return answer
 
@@ -79,12 +82,19 @@ class Calculator:
     async def _once(
         self, state: Tournament, work: Callable[..., T], key: Hashable, start: Callable[[], Awaitable[T]]
     ) -> T:
-        key, for_viewer = (work, state.hash, key), FOR_VIEWER.get()
-        known = self._answers.get(key)
+        return await self.once((work, state.hash, key), len(state.entrants), start)
+
+    async def once(
+        self,
+        key: tuple[Callable[..., object], *tuple[Hashable, ...]],
+        rows: int,
+        start: Callable[[], Awaitable[T]],
+    ) -> T:
+        """`key` is the work, then all that its answer depends on."""
+        known, for_viewer = self._answers.get(key), FOR_VIEWER.get()
         if known is None or not _will_serve(known, for_viewer):
-            metrics.CALCULATIONS.labels(work.__name__).inc()
-            rows = 100 + len(state.entrants)
-            known = self._answers[key] = _Answer(asyncio.ensure_future(start()), for_viewer, rows)
+            metrics.CALCULATIONS.labels(key[0].__name__).inc()
+            known = self._answers[key] = _Answer(asyncio.ensure_future(start()), for_viewer, 100 + rows)
         if not known.task.done():
             await asyncio.shield(known.task)
             await give_way()

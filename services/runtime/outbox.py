@@ -12,6 +12,7 @@ from turnlog.domain.match.delay import Delay
 from turnlog.domain.match.events import ENGINE_EVENTS
 from turnlog.domain.match.rated import ended_too_soon
 from turnlog.domain.match.state import Match
+from turnlog.domain.season.state import Season
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.appends import Append, Job, Label, Write
@@ -21,6 +22,7 @@ from turnlog.services.runtime.quotas import (
     BOT_TOURNAMENTS,
     BOTS_ONLY_MATCHES,
     MATCHES,
+    SEASONS,
     TOURNAMENTS,
 )
 
@@ -49,6 +51,7 @@ EVERY_TOURNAMENT = "tournaments"
 """On those that are listed."""
 DELETED = "deleted"
 """On a deleted tournament of rules version 1, which has no event for that."""
+EVERY_SEASON = "seasons"
 
 
 def seat_label(player_id: str) -> str:
@@ -73,6 +76,37 @@ def disputed_label(tournament_id: str) -> str:
 def member_label(player_id: str) -> str:
     """On the tournaments that a player runs or plays in."""
     return f"tournament-member:{player_id}"
+
+
+def organiser_label(player_id: str) -> str:
+    """On the seasons that a player organises."""
+    return f"season-organiser:{player_id}"
+
+
+def season_label(tournament_id: str) -> str:
+    """On the seasons that count a tournament."""
+    return f"season-of:{tournament_id}"
+
+
+def own_season_label(tournament_id: str) -> str:
+    """On those of them to which one of its directors added it."""
+    return f"own-season-of:{tournament_id}"
+
+
+def season_labels(before: Season | None, after: Season) -> list[Label]:
+    def held(state: Season | None) -> set[str]:
+        if state is None or state.deleted:
+            return set()
+        return {
+            EVERY_SEASON,
+            SEASONS.label(state.owner),
+            *map(organiser_label, state.organisers),
+            *map(season_label, state.tournaments),
+            *(own_season_label(id) for id, own in state.tournaments.items() if own),
+        }
+
+    old, new = held(before), held(after)
+    return [Label(label, after.id, label in new) for label in sorted(old ^ new)]
 
 
 def is_listed(state: Tournament) -> bool:

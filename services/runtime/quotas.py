@@ -34,6 +34,7 @@ TOURNAMENTS = Quota("own-tournament", 100, "unfinished tournaments", "Finish one
 BOT_TOURNAMENTS = Quota(
     "own-bot-tournament", 3, "unfinished tournaments with built-in bots", "Finish one first."
 )
+SEASONS = Quota("season-owner", 100, "seasons", "Delete one first.")
 
 
 class Quotas:

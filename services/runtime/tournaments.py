@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -87,6 +87,10 @@ class TournamentRepository(Repository[Tournament]):
             hashes += [adjustment.reason_hash for adjustment in entrant.adjustments]
         texts = await self._log.texts([state.settings.name_hash, *hashes])
         return Names(state, {digest: text.body for digest, text in texts.items()})
+
+    async def texts(self, stream: str) -> Mapping[str, str]:
+        """All that are kept beside a stream, by their hashes."""
+        return (await self._all_texts(stream)).bodies
 
     async def _all_texts(self, tournament_id: str) -> _Texts:
         """An erasure leaves no event, so the database is asked each time whether the cache still holds."""

@@ -20,6 +20,7 @@ from turnlog.services.http import (
     records,
     rematches,
     replays,
+    seasons,
     talk,
     tournaments,
 )
@@ -56,6 +57,7 @@ def create_app(settings: Settings) -> Middleware:
                 history.ROUTES,
                 records.ROUTES,
                 tournaments.ROUTES,
+                seasons.ROUTES,
                 health.ROUTES,
                 openapi.show_document,
                 site.ROUTES,

@@ -15,6 +15,7 @@ from turnlog.services.web import (
     qr,
     reference,
     rules,
+    seasons,
     sessions,
     tournaments,
 )
@@ -32,6 +33,7 @@ ROUTES = Router(
         tournaments.ROUTES,
         embeds.ROUTES,
         *link_previews.HANDLERS,
+        *seasons.HANDLERS,
         *lobby.HANDLERS,
         *matches.HANDLERS,
         *people.HANDLERS,

@@ -5,13 +5,13 @@ from tests.support.waiting import eventually
 
 
 class Hall:
-    def __init__(self, server, players=0, director=None, **settings):
+    def __init__(self, server, players=0, director=None, id=None, **settings):
         self.server, self.public = server, stranger(server)
         self.director = director or new_player(server, "The director")
         usual = {"name": "Open", "game": "Any game", "play": "table", "format": "swiss", "table_size": 2}
         if settings.get("play") == "online":
             usual["game"] = "bump-it-up"
-        self.id = self.director.post("/v1/tournaments", usual | settings)["id"]
+        self.id = id or self.director.post("/v1/tournaments", usual | settings)["id"]
         self.path = f"/v1/tournaments/{self.id}"
         self.entrants = []
         """As the director got them, in order of entry."""

@@ -19,6 +19,7 @@ from turnlog.domain.match import commands as match_commands
 from turnlog.domain.match.events import ENGINE_EVENTS
 from turnlog.domain.record import format as record
 from turnlog.domain.record.receipt import Receipt
+from turnlog.domain.season.events import SEASON_EVENTS
 from turnlog.domain.tournament import commands as tournament_commands
 from turnlog.domain.tournament.events import TOURNAMENT_EVENTS
 from turnlog.domain.versions import field_since, type_since
@@ -36,6 +37,7 @@ def _roots():
     groups = {
         "match": (ENGINE_EVENTS.types, get_args(match_commands.Command)),
         "tournament": (TOURNAMENT_EVENTS.types, get_args(tournament_commands.Command)),
+        "season": (SEASON_EVENTS.types, ()),
         "result": (results.RESULT_EVENTS.types, ()),
         "talk": (talk.TALK_EVENTS.types, ()),
         "conduct": (results.MODERATION_EVENTS.types, ()),

@@ -56,7 +56,7 @@ SELECT id, stream, owner, salt, body FROM texts WHERE stream = $1 ORDER BY id;
 
 -- name: texts_checksum
 -- An id is a salted hash of the text, in hexadecimal.
-SELECT sum(('x' || left(id, 15))::bit(60)::bigint) FROM texts WHERE stream = $1;
+SELECT sum(('x' || left(id, 15))::bit(60)::bigint) FROM texts WHERE stream = ANY($1);
 
 -- name: texts
 SELECT id, stream, owner, salt, body FROM texts WHERE id = ANY($1);

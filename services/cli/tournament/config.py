@@ -1,4 +1,4 @@
-"""The command line's config file: for each server, a token and the current tournament."""
+"""The command line's config file: for each server, a token and the current tournament and season."""
 
 import os
 from pathlib import Path
@@ -13,6 +13,7 @@ from turnlog.infra.local.private_files import make_private_dir, write_private
 class ServerConfig(Struct, omit_defaults=True):
     token: str | None = None
     tournament: str | None = None
+    season: str | None = None
     earlier_tokens: list[str] = []
     """A token may be all that makes somebody a director, so one that is replaced is never thrown away."""
 
@@ -39,12 +40,15 @@ def load_config() -> Config:
         raise Malformed(f"{file} is damaged. It holds your tokens: mend it, or move it away.") from None
 
 
-def update_config(url: str, *, token: str | None = None, tournament: str | None = None) -> None:
+def update_config(
+    url: str, *, token: str | None = None, tournament: str | None = None, season: str | None = None
+) -> None:
     config, file = load_config(), config_file()
     kept = config.servers.setdefault(url, ServerConfig())
     if token and kept.token and kept.token != token:
         kept.earlier_tokens.append(kept.token)
     config.url, kept.token, kept.tournament = url, token or kept.token, tournament or kept.tournament
+    kept.season = season or kept.season
     try:
         make_private_dir(file.parent)
         write_private(file, msgspec.json.format(msgspec.json.encode(config)) + b"\n")

@@ -50,7 +50,7 @@ def _stage(stage: Json) -> str:
     return f"{cut}{stage['format']} at tables of {size}{more}; rounds published: {played}{planned}"
 
 
-def _overview(session: Session, tournament: Json) -> Iterator[str]:
+def _overview(session: Session, tournament: Json, first_step: str) -> Iterator[str]:
     where = "online" if tournament["play"] == "online" else "at real tables"
     counts = ", ".join(f"{number} {status}" for status, number in tournament["entrant_counts"].items())
     since = f" as of {clock_time(tournament['paused_as_of'])}" if tournament["paused_as_of"] else ""
@@ -65,11 +65,13 @@ def _overview(session: Session, tournament: Json) -> Iterator[str]:
     if tournament["join_code"] and tournament["signups_open"] and tournament["status"] != "finished":
         yield f"Join      {session.url}{tournament['join_path']}"
     if tournament["next_step"]:
-        yield f"Next      {_HINTS[tournament['next_step']] if counts else '`import` or `add` the entrants.'}"
+        yield f"Next      {_HINTS[tournament['next_step']] if counts else first_step}"
 
 
-def show_tournament(session: Session, tournament: Json) -> None:
-    session.answer(tournament, _overview(session, tournament))
+def show_tournament(
+    session: Session, tournament: Json, first_step: str = "`import` or `add` the entrants."
+) -> None:
+    session.answer(tournament, _overview(session, tournament, first_step))
 
 
 async def create(

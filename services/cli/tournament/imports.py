@@ -77,26 +77,26 @@ async def import_(
             apart_column=apart_column,
             with_waiting=with_waiting,
         )
-        session.answer(answer, _preview_lines(answer) if preview else _added_lines(answer))
+        session.answer(answer, preview_lines(answer) if preview else _added_lines(answer))
         if answer.get("problem"):
             raise Malformed(answer["problem"])
 
 
 def _added_lines(answer: Json) -> Iterator[str]:
     yield from entrant_lines(answer["entrants"])
-    yield from _remarks(answer)
+    yield from remarks(answer)
     yield f"Added {counted(answer['added'], 'entrant')}."
 
 
-def _preview_lines(answer: Json) -> Iterator[str]:
+def preview_lines(answer: Json, noun: str = "entrant") -> Iterator[str]:
     layout, people = answer["layout"], answer["entrants"]
     if layout["top_rows"]:
         yield from ("The list begins:", *_top_rows(layout["top_rows"][:_ROWS_SHOWN]), "")
         yield f"It is read as with: {' '.join(_options(layout))}"
     if not answer["problem"]:
         rows = [[each["line"], each["name"], each["seed"], ", ".join(each["apart"])] for each in people]
-        yield from ("", *columns(["Line", "Name", "Seed", "Apart"], rows), *_remarks(answer))
-        yield f"Nobody was added. Without --preview, {counted(len(people), 'entrant')} would be."
+        yield from ("", *columns(["Line", "Name", "Seed", "Apart"], rows), *remarks(answer))
+        yield f"Nobody was added. Without --preview, {counted(len(people), noun)} would be."
 
 
 def _top_rows(rows: Sequence[Json]) -> Iterator[str]:
@@ -120,7 +120,7 @@ def _options(layout: Json) -> Iterator[str]:
             yield f"--{name.replace('_', '-')} {shlex.quote(str(chosen[name]))}"
 
 
-def _remarks(answer: Json) -> Iterator[str]:
+def remarks(answer: Json) -> Iterator[str]:
     rows = [[each["line"], each["text"][:60], each["why"]] for each in answer["passed_over"]]
     if rows:
         yield from ("", *columns(["Line", "Passed over", "Why"], rows), "")

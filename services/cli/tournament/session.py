@@ -73,14 +73,14 @@ def without_none(**fields: Any) -> Json:
 class Session:
     def __init__(self, client: Client, url: str, *, as_json: bool) -> None:
         self.client, self.url, self.as_json = client, url, as_json
-        self.tournament_id = ""
+        self.tournament_id = self.season_id = ""
 
     @property
     def path(self) -> str:
-        return f"/v1/tournaments/{self.tournament_id}"
+        return f"/v1/seasons/{self.season_id}" if self.season_id else f"/v1/tournaments/{self.tournament_id}"
 
     async def call(self, method: str, path: str = "", body: Any = None, **query: str | int | None) -> Any:
-        """Send a request to a route under the current tournament."""
+        """Send a request to a route under the current season or tournament."""
         return await self.client.request(method, self.path + path, body, **without_none(**query))
 
     async def every(self, path: str, field: str, **query: str | int | None) -> list[Json]:

@@ -44,7 +44,7 @@ def parse_number(text: str) -> float:
     return number
 
 
-def _row(text: str) -> list[float]:
+def parse_row(text: str) -> list[float]:
     """Commas part the places, unless spaces or semicolons do: then a comma is a decimal one."""
     if re.search(r";|[^,\s]\s+[^,\s]", text):
         parts = re.split(r"[;\s]+", text.strip())
@@ -58,7 +58,7 @@ def _row(text: str) -> list[float]:
 
 def _points(rows: Sequence[str], pairs: bool) -> Json:
     """Where every table is a pair, three numbers are a win, a draw and a loss."""
-    by_size = {str(len(row)): row for row in map(_row, rows)}
+    by_size = {str(len(row)): row for row in map(parse_row, rows)}
     if pairs and "3" in by_size and "2" not in by_size:
         win, draw, loss = by_size.pop("3")
         return {"points": by_size | {"2": [win, loss]}, "draw_points": draw}

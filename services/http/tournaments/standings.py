@@ -14,7 +14,9 @@ from turnlog.services.queries.views.standings import StandingsPage
 
 Through = Annotated[int | None, Parameter(description="Leave out the stages after this one.")]
 
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t"}
+Separator = Literal["comma", "semicolon", "tab"]
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 
 
 @get(f"{TOURNAMENT}/standings")
@@ -37,12 +39,12 @@ async def export_standings(
     tournament_id: str,
     stage: Through = None,
     at: VersionParameter = None,
-    separator: Literal["comma", "semicolon", "tab"] = "comma",
+    separator: Separator = "comma",
 ) -> Response[bytes]:
     """All of the standings, for a spreadsheet. No name in it is taken for a formula."""
     seen = await request.queries.tournaments.load(tournament_id, at)
-    sheet = await request.queries.standings.spreadsheet(seen, stage, _SEPARATORS[separator])
-    return _download(sheet, f"standings-{seen.state.id}")
+    sheet = await request.queries.standings.spreadsheet(seen, stage, SEPARATORS[separator])
+    return download(sheet, f"standings-{seen.state.id}")
 
 
 @get(f"{TOURNAMENT}/results.csv", media_type="text/csv")
@@ -50,12 +52,12 @@ async def export_results(
     request: HttpRequest,
     tournament_id: str,
     at: VersionParameter = None,
-    separator: Literal["comma", "semicolon", "tab"] = "comma",
+    separator: Separator = "comma",
 ) -> Response[bytes]:
     """A row for each entrant at each table of each round, for a spreadsheet."""
     seen = await request.queries.tournaments.load(tournament_id, at)
-    sheet = await request.queries.standings.results_spreadsheet(seen, _SEPARATORS[separator])
-    return _download(sheet, f"results-{seen.state.id}")
+    sheet = await request.queries.standings.results_spreadsheet(seen, SEPARATORS[separator])
+    return download(sheet, f"results-{seen.state.id}")
 
 
 @get(f"{TOURNAMENT}/crosstable")
@@ -67,7 +69,7 @@ async def show_crosstable(
     return await request.queries.standings.crosstable(seen, stage)
 
 
-def _download(sheet: bytes, name: str) -> Response[bytes]:
+def download(sheet: bytes, name: str) -> Response[bytes]:
     saved_as = f'attachment; filename="{name}.csv"'
     return Response(sheet, media_type="text/csv", headers={"content-disposition": saved_as})
 

@@ -13,6 +13,7 @@ from turnlog.domain.tournament.settings import MAX_ENTRANTS
 from turnlog.domain.tournament.standings.wording import figure, points_text
 from turnlog.services.http.paging import whole_number
 from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.seasons import Roster
 from turnlog.services.queries.tournaments import TournamentAsOf
 from turnlog.services.queries.views.rounds import RoundView, TableView
 from turnlog.services.queries.views.standings import StandingsPage, StandingView
@@ -129,6 +130,13 @@ class PageContext(NamedTuple):
     async def entrants(self) -> list[EntrantView]:
         return await self.request.queries.tournaments.all_entrants(self.seen, self.viewer_id)
 
+    async def roster(self) -> Roster | None:
+        """Its season's, for a director who organises that."""
+        queries = self.request.queries.seasons
+        return (
+            await queries.roster_for(self.tournament.id, self.viewer_id) if self.role == "director" else None
+        )
+
     async def _slot_names(self) -> Callable[[TableView], str]:
         """Gives "Semi-final" for a table of a bracket."""
         state = self.seen.state
@@ -150,6 +158,7 @@ class PageContext(NamedTuple):
             "staff": self.role is not None,
             "director": self.role == "director",
             "me": await queries.entrant(self.seen, own, self.viewer_id) if own and entered else None,
+            "seasons": await self.request.queries.seasons.of_tournament(tournament.id),
             "has_bracket": any(state.settings.stages[each.stage - 1].is_bracket for each in state.rounds),
             "data": {"id": tournament.id, "version": tournament.version, "past": bool(self.at)}
             | (data or {}),

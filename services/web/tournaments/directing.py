@@ -10,8 +10,10 @@ from turnlog.domain.tournament.settings import MAX_TABLE_SIZE
 from turnlog.domain.tournament.stages import stage_of
 from turnlog.domain.tournament.standings import DEFAULT_TIEBREAKS, number, scoring
 from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.views.seasons import SeasonSummary
 from turnlog.services.queries.views.tournaments import EntrantView
 from turnlog.services.schemas import tournament_settings
+from turnlog.services.schemas.tournament_settings import SettingsRequest
 from turnlog.services.web.rendering import Page, page
 from turnlog.services.web.tournaments.context import TOURNAMENT, WORDING, PageContext, page_context
 
@@ -38,12 +40,27 @@ def _defaults(rules: Rules) -> dict[str, Any]:
     }
 
 
+async def new_tournament_form(
+    request: HttpRequest,
+    like: SettingsRequest | None = None,
+    name: str = "",
+    season: SeasonSummary | None = None,
+) -> Page:
+    blank = SettingsRequest(name=name, game="", play="table", format="swiss", table_size=4)
+    return await page(
+        request,
+        "tournaments/new.html",
+        t=like or blank,
+        season=season,
+        defaults=_defaults(newest_rules()),
+        data={"season": season and season.id, "options": like and like.options},
+        **WORDING,
+    )
+
+
 @get("/tournaments/new")
 async def new_tournament_page(request: HttpRequest) -> Page:
-    blank = tournament_settings.SettingsRequest(name="", game="", play="table", format="swiss", table_size=4)
-    return await page(
-        request, "tournaments/new.html", t=blank, defaults=_defaults(newest_rules()), data={}, **WORDING
-    )
+    return await new_tournament_form(request)
 
 
 @get(f"{TOURNAMENT}/settings")
@@ -77,6 +94,7 @@ async def desk_page(request: HttpRequest, tournament_id: str) -> Page:
         standings=await context.standings(_LEADERS),
         disputes=queue.disputes,
         announcements=await request.queries.talk.announcements(state.id),
+        roster=None if state.played else await context.roster(),
         **await _before_seating(context),
     )
 

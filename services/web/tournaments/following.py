@@ -122,7 +122,7 @@ async def bracket_page(request: HttpRequest, tournament_id: str, stage: int | No
 async def entrants_page(request: HttpRequest, tournament_id: str) -> Page:
     context = await page_context(request, tournament_id)
     rows = listing(request, await context.entrants(), _ROWS_A_PAGE, lambda row: (row.number, [row.name]))
-    return await context.page("entrants", rows=rows)
+    return await context.page("entrants", rows=rows, roster=await context.roster())
 
 
 def _likest(entrant: EntrantView, everyone: Sequence[EntrantView]) -> list[EntrantView]:

@@ -6,5 +6,8 @@ import { dateTime } from "./words.js";
  * @param {ParentNode} within
  */
 export function localiseTimes(within) {
-  for (const time of $$("time[datetime]", within)) time.textContent = dateTime(time.dateTime);
+  for (const time of $$("time[datetime]", within)) {
+    const day = "day" in time.dataset && new Date(time.dateTime).toLocaleDateString(undefined, { dateStyle: "medium" });
+    time.textContent = day || dateTime(time.dateTime);
+  }
 }

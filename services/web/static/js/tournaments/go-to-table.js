@@ -3,7 +3,7 @@ import { $, $$, delegate, fill, find, h, targetOf } from "../dom.js";
 import { required } from "../required.js";
 import { ask } from "../ui.js";
 import { bestMatches } from "./name-search.js";
-import { search } from "./page.js";
+import { search } from "../live/lists.js";
 
 let fromSlip = false;
 /** @type {string[] | null} Keys pressed while a table of another page is being fetched. */

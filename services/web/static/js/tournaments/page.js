@@ -1,13 +1,14 @@
 // What every page of a tournament does: stays live over one connection, ticks its clock, and searches.
-import { $$, delegate, find, targetOf } from "../dom.js";
+import { $$, find } from "../dom.js";
 import { isEmbedded } from "../embedded.js";
 import { follow } from "../feed.js";
-import { onEachRefresh, refresh, refreshSoon, serverNow } from "../live/refresh.js";
+import { onEachRefresh, refreshSoon, serverNow } from "../live/refresh.js";
 import { pageData } from "../page-data.js";
 import { withQuery } from "../query.js";
 import { showAnnouncements } from "../talk/announcements.js";
 import { clockTime } from "../words.js";
 import "../live/forms.js";
+import "../live/lists.js";
 
 const data = pageData("tournament");
 const DISPUTE_EVENTS = new Set(["dispute-raised", "ruling-made"]);
@@ -61,19 +62,3 @@ function tick() {
 }
 onEachRefresh(tick);
 setInterval(tick, 500);
-
-/**
- * Narrows the page's list to what is typed in its search box.
- * @param {string} text
- */
-export function search(text) {
-  const address = new URL(location.href);
-  address.searchParams.delete("page");
-  if (text) address.searchParams.set("q", text);
-  else address.searchParams.delete("q");
-  history.replaceState(null, "", address);
-  return refresh();
-}
-
-delegate("input", "input[type=search]:not([data-on-enter])", (box) => search(box.value.trim()));
-document.addEventListener("click", (event) => targetOf(event).closest("[data-prints]") && print());

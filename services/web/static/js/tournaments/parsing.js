@@ -2,9 +2,9 @@
 import { Problem } from "../problem.js";
 
 /**
- * The points for each place at a table of `size`. One comma inside a number is a decimal comma.
+ * The points for each place at a table of `size`, or in a season. One comma inside a number is a decimal comma.
  * @param {string} text
- * @param {string} size
+ * @param {string} [size]
  */
 export function parsePoints(text, size) {
   const words = text
@@ -13,7 +13,8 @@ export function parsePoints(text, size) {
     .flatMap((word) => (word.split(",").length > 2 ? word.split(",") : word));
   const points = words.filter(Boolean).map((word) => Number(word.replace(",", ".")));
   if (!points.every(Number.isFinite)) {
-    throw new Problem(400, { detail: `Give the points at a table of ${size} as numbers with spaces between them.` });
+    const which = size ? `at a table of ${size}` : "for each place";
+    throw new Problem(400, { detail: `Give the points ${which} as numbers with spaces between them.` });
   }
   return points;
 }

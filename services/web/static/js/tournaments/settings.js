@@ -144,7 +144,10 @@ const chosenFiles = () => optionFiles(form, text("installed"));
 
 async function create() {
   await ensurePlayer(text("director"));
-  const { id } = await post("/v1/tournaments", { ...choices(await chosenFiles()), seed: text("seed") || null });
+  const chosen = choices(await chosenFiles());
+  const { id } = await (data.season
+    ? post(`/v1/seasons/${data.season}/tournaments`, chosen)
+    : post("/v1/tournaments", { ...chosen, seed: text("seed") || null }));
   location.assign(`/tournaments/${id}/desk`);
   return new Promise(() => {}); // The form stays busy until the page has gone, so a second press creates no second one.
 }

@@ -42,8 +42,8 @@ function columnsOf({ top_rows, heading_row }) {
   }).filter(([, label]) => label);
 }
 
-/** @param {ImportPreview} answer @param {Record<string, string>} choices @param {boolean} isFile */
-function controls({ layout, encodings }, choices, isFile) {
+/** @param {ImportPreview} answer @param {Record<string, string>} choices @param {boolean} isFile @param {boolean} seated */
+function controls({ layout, encodings }, choices, isFile, seated) {
   /**
    * The first option leaves the choice to the server, and names what it found.
    * @param {string} label @param {string} name @param {Option[]} options @param {unknown[]} found
@@ -73,15 +73,15 @@ function controls({ layout, encodings }, choices, isFile) {
     columns.length > 1 && [
       select("Names", "column", columns, ...layout.columns),
       "column" in choices && select("Followed by", "second_column", columns),
-      select("Seeds", "seed_column", optional, layout.seed_column),
+      seated && select("Seeds", "seed_column", optional, layout.seed_column),
       select("Who is coming", "status_column", optional, layout.status_column),
-      select("Keep apart by", "apart_column", optional, layout.apart_column),
+      seated && select("Keep apart by", "apart_column", optional, layout.apart_column),
     ],
   ];
 }
 
-/** @param {Element} place @param {ImportPreview} answer @param {Record<string, string>} choices @param {boolean} isFile */
-export function drawPreview(place, answer, choices, isFile) {
+/** @param {Element} place @param {ImportPreview} answer @param {Record<string, string>} choices @param {boolean} isFile @param {string} noun */
+export function drawPreview(place, answer, choices, isFile, noun) {
   const { entrants, passed_over, problem, layout } = answer;
   // The table says that already.
   const warnings = answer.warnings.filter((warning) => !warning.startsWith("Passed over"));
@@ -91,13 +91,13 @@ export function drawPreview(place, answer, choices, isFile) {
   const people = entrants.map(({ line, name, seed, apart }) => [line, name, seed, apart.join(", ") || null]);
   const passed = passed_over.map(({ line, text, why }) => [line, text, why]);
   const waiting = { type: "checkbox", name: "with_waiting", value: "true", checked: "with_waiting" in choices };
-  const settings = controls(answer, choices, isFile);
+  const settings = controls(answer, choices, isFile, noun === "entrant");
   fill(
     place,
     problem
       ? h("p", { class: "notice bad", role: "alert" }, problem)
       : [
-          h("h2", {}, h("span", { role: "status" }, `${count(entrants.length, "entrant")} to add`)),
+          h("h2", {}, h("span", { role: "status" }, `${count(entrants.length, noun)} to add`)),
           people.length > 0 && table("To add", ["Line", "Name", "Seed", "Keep apart"], people),
           passed.length > 0 && [h("h2", {}, "Passed over"), table("Passed over", ["Line", "Text", "Why"], passed)],
           warnings.length > 0 && h("p", { class: "notice warn small" }, warnings.join("\n")),

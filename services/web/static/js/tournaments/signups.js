@@ -40,7 +40,7 @@ async function preview(form) {
   const answer = /** @type {ImportPreview} */ (await send(form, { preview: true, explain: true }));
   if (asked !== edition) return null;
   previewed = asked;
-  drawPreview($(".import-preview", form), answer, choices, typeof listIn(form) !== "string");
+  drawPreview($(".import-preview", form), answer, choices, typeof listIn(form) !== "string", dataOf(form, "noun"));
   return answer;
 }
 
@@ -102,7 +102,7 @@ handle("import", async (form) => {
     const answer = await preview(form);
     if (!answer || answer.problem || answer.warnings.length) return false;
   }
-  const { entrants } = /** @type {Imported} */ (await send(form));
+  const { added, entrants = [] } = /** @type {Imported} */ (await send(form));
   const waiting = entrants.filter(({ status }) => status === "waiting").length;
-  toast(`Added ${count(entrants.length, "entrant")}${waiting ? `, ${waiting} of them to the waiting list` : ""}.`);
+  toast(`Added ${count(added, dataOf(form, "noun"))}${waiting ? `, ${waiting} of them to the waiting list` : ""}.`);
 });

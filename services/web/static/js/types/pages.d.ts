@@ -46,6 +46,6 @@ interface PageData {
     }[];
   };
   tournament: { id: string; version: number; past: boolean; tables?: boolean; code?: string };
-  /** A tournament that is still to be created has neither. */
-  tournamentSettings: { id?: string; options?: Fields | null };
+  /** A tournament that is still to be created has no id, and may be the next of a season. */
+  tournamentSettings: { id?: string; season?: string | null; options?: Fields | null };
 }
