@@ -25,6 +25,8 @@ from turnlog.services.web.assets import asset
 _T, _M, _P = "/v1/tournaments/{tournament_id}", "/v1/matches/{match_id}", "/v1/players/{player_id}"
 _ENTRANT, _ROUND = _T + "/entrants/{entrant_id}", _T + "/rounds/{round_number}"
 _TABLE = _ROUND + "/tables/{table_number}"
+_S = "/v1/seasons/{season_id}"
+_EVENING, _MEMBER = _S + "/tournaments/{tournament_id}", _S + "/members/{member_id}"
 _WHY = {"reason": "For the benchmark."}
 _CSV = {"Content-Type": "text/csv"}
 # The shared client would otherwise send back the cookies that these routes set.
@@ -83,6 +85,7 @@ class Tour:
             self._rule(match)
         for tournament in (swiss, knockout):
             self._read("tournament_id", tournament)
+        self._season(swiss)
         self._amend(swiss)
         self._direct(swiss)
         board = {"board": large.largest_board()}
@@ -137,7 +140,7 @@ class Tour:
     def _read(self, parameter: str | None, subject: Subject) -> None:
         """Every GET about a subject: as it stands, for staff and for a stranger, and as it stood."""
         for route in routes():
-            about = re.search("match_id|tournament_id", route)
+            about = re.search("match_id|season_id|tournament_id", route)
             if not route.startswith(("GET", "WEBSOCKET")) or (about and about[0]) != parameter:
                 continue
             if parameter == "tournament_id":
@@ -247,6 +250,28 @@ class Tour:
         self.call(f"POST {_T}/reopen", played)
         self.call(f"POST {_T}/cut", played, {"format": "elimination", "cut": 8})
         self.call(f"DELETE {_T}/cut", played)
+
+    def _season(self, played: Subject) -> None:
+        other = new_player(self._server)
+        made = self.call("POST /v1/seasons", {}, {"name": "League", "best": 8})
+        season = played | {"season_id": made["id"], "about": f"a season with a {played['about']}"}
+        self.call(f"PUT {_EVENING}", season)
+        names = "\n".join(f"Member {number}" for number in range(self._sizes.entrants - 10)).encode()
+        self.call(f"POST {_S}/members/import", season, content=names, headers=_CSV)
+        new = season | {"member_id": self.call(f"POST {_S}/members", season, {"name": "New"})["id"]}
+        old = season | {"member_id": self.call(f"GET {_S}/standings", season)["entries"][0]["member_id"]}
+        self._read("season_id", old)
+        evening = new | {"tournament_id": self.call(f"POST {_S}/tournaments", season, {})["id"]}
+        for method in ("PUT", "DELETE"):
+            self.call(f"{method} {_EVENING}/members/{{member_id}}", evening)
+            self.call(f"{method} {_S}/organisers/{{player_id}}", season | {"player_id": other.id})
+        self.call(f"PATCH {_S}", season, {"place_points": [3, 2, 1]})
+        self.call(f"PATCH {_MEMBER}", old, {"name": "Renamed"})
+        self.call(f"POST {_MEMBER}/merge", new, {"into": old["member_id"]})
+        self.call(f"DELETE {_MEMBER}/merge", new)
+        self.call(f"DELETE {_MEMBER}", new)
+        for route in (f"{_MEMBER}/entries/{{tournament_id}}", f"{_MEMBER}/name", _EVENING, _S):
+            self.call(f"DELETE {route}", old)
 
     def _amend(self, played: Subject) -> None:
         coming = played | {"round_number": played["round_number"] + 1}

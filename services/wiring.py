@@ -301,11 +301,12 @@ class Backend:
         history = HistoryQueries(reader(HISTORY), leaderboards, log, self._seat_names, *shared)
         stores = AccountStore(self.database), ModerationStore(self.database)
         accounts, strikes = AccountQueries(*stores, self._statuses), StrikeQueries(log, players)
+        seasons = SeasonQueries(self._seasons, tournaments, players, self._calculator, log)
         return Queries(
             players,
             self._statuses,
             accounts,
-            PersonalData(accounts, history, leaderboards, strikes, *stores, tournaments, log),
+            PersonalData(accounts, history, leaderboards, strikes, *stores, tournaments, seasons, log),
             ModerationQueries(stores[1], players, tournaments, log),
             strikes,
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
@@ -317,7 +318,7 @@ class Backend:
             history,
             TournamentQueries(tournaments, matches, players, self._calculator, log, codes, now),
             StandingsQueries(tournaments, self._calculator),
-            SeasonQueries(self._seasons, tournaments, players, self._calculator, log),
+            seasons,
             self._invitations,
             WebhookQueries(tournaments, self._endpoints),
             HealthQueries(log, self.heartbeat, self.projections),

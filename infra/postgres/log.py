@@ -89,9 +89,10 @@ class Log:
         rows = await self.database.fetch(SQL["texts_of_stream"], stream)
         return {row[0]: Text(*row) async for row in paced(rows)}
 
-    async def texts_checksum(self, *streams: str) -> str:
-        """Changes whenever one of the streams' texts is added or erased."""
-        return str(await self.database.value(SQL["texts_checksum"], streams))
+    async def texts_checksums(self, streams: Collection[str]) -> dict[str, str]:
+        """Each changes whenever one of its stream's texts is added or erased."""
+        rows = await self.database.fetch(SQL["texts_checksums"], list(streams))
+        return dict.fromkeys(streams, "none") | {stream: str(checksum) for stream, checksum in rows}
 
     async def erase_texts_of(self, stream: str) -> None:
         await self.database.value(SQL["erase_texts_of"], stream)

@@ -1,14 +1,14 @@
 """`turnlog season`: the commands with which an organiser runs a league."""
 
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import App, Parameter
+from cyclopts import App, Group, Parameter
 
 from turnlog.domain.refusals import Conflict, Malformed, NotFound, TooLarge
 from turnlog.domain.text import counted, ordinal
@@ -440,28 +440,13 @@ async def export(
             session.answer({"file": str(file)}, [f"Saved the table in {file}."])
 
 
-for _order, _command in enumerate(
-    (
-        create,
-        list_,
-        use,
-        show,
-        change,
-        organiser,
-        delete,
-        import_,
-        add,
-        roster,
-        rename,
-        merge,
-        part,
-        erase,
-        evening,
-        tick,
-        count,
-        standings,
-        member,
-        export,
-    )
-):
-    app.command(_command, sort_key=_order)
+_GROUPS: dict[str, tuple[Callable[..., object], ...]] = {
+    "The season": (create, list_, use, show, change, organiser, delete),
+    "The roster": (import_, add, roster, rename, merge, part, erase),
+    "Evenings": (evening, tick, count),
+    "The table": (standings, member, export),
+}
+for _title, _commands in _GROUPS.items():
+    _group = Group.create_ordered(_title)
+    for _order, _command in enumerate(_commands):
+        app.command(_command, group=_group, sort_key=_order)

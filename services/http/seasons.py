@@ -53,6 +53,7 @@ async def _member(request: HttpRequest, season_id: str, member_id: str) -> Membe
 async def create_season(request: HttpRequest, data: NewSeason) -> SeasonView:
     """Start a season. The caller is its organiser."""
     by, key = await unbanned_sender_of(request)
+    await request.commands.admission.check_organizer(by)
     return await _season(request, (await request.commands.seasons.create(by, data, key)).id, by)
 
 
@@ -107,6 +108,7 @@ async def dismiss_organiser(request: HttpRequest, season_id: str, player_id: str
 async def open_season_tournament(request: HttpRequest, season_id: str, data: Changes) -> TournamentView:
     """Open its next tournament. Settings that are left out are as in its latest."""
     by, key = await unbanned_sender_of(request)
+    await request.commands.admission.check_organizer(by)
     state = await request.commands.evenings.open(season_id, by, data, key)
     return await request.queries.tournaments.tournament(await after(request, state), by)
 
@@ -128,11 +130,11 @@ async def remove_season_tournament(request: HttpRequest, season_id: str, tournam
 
 
 @put(_TICK)
-async def tick_member(request: HttpRequest, season_id: str, tournament_id: str, member_id: str) -> MemberPage:
+async def tick_member(request: HttpRequest, season_id: str, tournament_id: str, member_id: str) -> SeasonView:
     """Tick a member off: enter them in that tournament, and check them in."""
     by, _ = await unbanned_sender_of(request)
     await request.commands.evenings.tick(season_id, by, tournament_id, member_id)
-    return await _member(request, season_id, member_id)
+    return await _season(request, season_id, by)
 
 
 @delete(_TICK, status_code=200)

@@ -15,8 +15,10 @@ from turnlog.services.queries.accounts import AccountQueries
 from turnlog.services.queries.history import HistoryQueries
 from turnlog.services.queries.leaderboards import LeaderboardQueries
 from turnlog.services.queries.moderation import notice
+from turnlog.services.queries.seasons import SeasonQueries
 from turnlog.services.queries.strikes import StrikeQueries
 from turnlog.services.runtime.outbox import member_label, scorer_label, seat_label
+from turnlog.services.runtime.outbox import member_label, organiser_label, season_label, seat_label
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.quotas import MATCHES
 from turnlog.services.runtime.times import moment
@@ -39,6 +41,7 @@ class PersonalData:
         store: AccountStore,
         moderation: ModerationStore,
         tournaments: TournamentRepository,
+        seasons: SeasonQueries,
         log: Log,
     ) -> None:
         self._accounts, self._history, self._leaderboards, self._strikes = (
@@ -48,6 +51,7 @@ class PersonalData:
             strikes,
         )
         self._store, self._moderation, self._tournaments, self._log = store, moderation, tournaments, log
+        self._seasons = seasons
 
     async def of(self, player: Player, token: str | None) -> dict[str, Any]:
         """It holds no secret, and no other player's words but a moderator's reasons."""
@@ -58,6 +62,7 @@ class PersonalData:
             "scoresheets": self._labelled(scorer_label(player.id)),
             "ratings": self._ratings(player.id),
             "tournaments": self._entries(player.id),
+            "seasons": self._seasons_of(player.id),
             "texts": self._texts(player.id),
             "refused_commands": self._refusals(player.id),
             "reports_made": self._reports("reporter", player.id),
@@ -110,6 +115,20 @@ class PersonalData:
                 "entrant_name": names[entrant_id] if entrant_id else None,
                 "entrant_status": state.entrants[entrant_id].status if entrant_id else None,
             }
+
+    async def _seasons_of(self, player_id: str) -> AsyncIterator[object]:
+        labels = [season_label(each) async for each in self._labelled(member_label(player_id))]
+        found = {
+            each for label in (organiser_label(player_id), *labels) async for each in self._labelled(label)
+        }
+        for season_id in sorted(found):
+            whole = await self._seasons.load(season_id)
+            members = [
+                await self._seasons.member(whole, id)
+                for id in await self._seasons.own_members(whole, player_id)
+            ]
+            if (organises := whole.state.is_organiser(player_id)) or members:
+                yield {"id": season_id, "name": whole.name, "organiser": organises, "members": members}
 
     async def _texts(self, player_id: str) -> AsyncIterator[object]:
         """Messages, reasons, and names that they gave or took."""

@@ -17,7 +17,8 @@ from turnlog.services.queries.views import seasons as views
 from turnlog.services.runtime.calculations import Calculator
 from turnlog.services.runtime.outbox import EVERY_SEASON, organiser_label
 from turnlog.services.runtime.players import THE_ADMIN, PlayerRepository
-from turnlog.services.runtime.seasons import SeasonRepository, WholeSeason
+from turnlog.services.runtime.seasons import SeasonRepository
+from turnlog.services.runtime.seasons import WholeSeason as WholeSeason
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.seasons import next_settings
 from turnlog.services.schemas.tournament_settings import SettingsRequest

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from turnlog.domain.chain import Entry
-from turnlog.domain.season.members import Membership, entries_of, match_members
+from turnlog.domain.season.members import Membership, SeasonEntry, entries_of, match_members
 from turnlog.domain.season.outcomes import MAX_SIZE, date_of, size_of
 from turnlog.domain.season.state import STREAM_PREFIX, Season, fold
 from turnlog.domain.tournament.state import Entrant, Tournament
@@ -54,6 +54,9 @@ class SeasonRepository(Repository[Season]):
         self._wholes: LRUCache[str, WholeSeason] = LRUCache(
             _CAPACITY, lambda whole: 100 + whole.size + len(whole.state.members)
         )
+        self._entries: LRUCache[str, tuple[Hashable, str, list[SeasonEntry]]] = LRUCache(
+            _CAPACITY, lambda kept: 50 + len(kept[2])
+        )
 
     def forget(self) -> None:
         super().forget()
@@ -96,8 +99,8 @@ class SeasonRepository(Repository[Season]):
         """A correction or an erasure leaves no event here, so each use asks the database what has changed."""
         versions = await self._log.versions(state.tournaments)
         deleted = await self._log.with_label(DELETED, state.tournaments)
-        checksum = await self._log.texts_checksum(state.id, *state.tournaments)
-        edition = state.hash, tuple(sorted(versions.items())), frozenset(deleted), checksum
+        checksums = await self._log.texts_checksums([state.id, *state.tournaments])
+        edition = state.hash, frozenset(versions.items()), frozenset(deleted), frozenset(checksums.items())
         if (known := self._wholes.get(state.id)) and known.edition == edition:
             return known
         heads = [await self._head(id, versions[id]) for id in state.tournaments if id not in deleted]
@@ -113,10 +116,9 @@ class SeasonRepository(Repository[Season]):
         for each in heads:
             if each.id in too_large:
                 titles[each.id] = (await self._tournaments.names(each, [])).tournament
-                continue
-            texts = await self._tournaments.texts(each.id)
-            titles[each.id] = texts.get(each.settings.name_hash, UNNAMED)
-            entries += await in_thread(entries_of, each, texts)
+            else:
+                titles[each.id], entered = await self._entered(each, checksums[each.id])
+                entries += entered
         own = await self._tournaments.texts(state.id)
         whole = self._wholes[state.id] = WholeSeason(
             state,
@@ -129,6 +131,15 @@ class SeasonRepository(Repository[Season]):
             edition,
         )
         return whole
+
+    async def _entered(self, tournament: Tournament, checksum: str) -> tuple[str, list[SeasonEntry]]:
+        """Its title and its entries. A result tonight changes those of no other evening."""
+        key = tournament.hash, checksum
+        if (known := self._entries.get(tournament.id)) is None or known[0] != key:
+            texts = await self._tournaments.texts(tournament.id)
+            title = texts.get(tournament.settings.name_hash, UNNAMED)
+            known = self._entries[tournament.id] = key, title, await in_thread(entries_of, tournament, texts)
+        return known[1:]
 
     async def _head(self, tournament_id: str, version: int) -> Tournament:
         cached = self._tournaments.cached(tournament_id)

@@ -94,7 +94,8 @@ class TournamentRepository(Repository[Tournament]):
 
     async def _all_texts(self, tournament_id: str) -> _Texts:
         """An erasure leaves no event, so the database is asked each time whether the cache still holds."""
-        checksum, texts = await self._log.texts_checksum(tournament_id), self._texts.get(tournament_id)
+        checksum = (await self._log.texts_checksums([tournament_id]))[tournament_id]
+        texts = self._texts.get(tournament_id)
         if texts is None or texts.checksum != checksum:
             found = await self._log.texts_of(tournament_id)
             bodies = {digest: text.body for digest, text in found.items()}

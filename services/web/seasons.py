@@ -10,9 +10,9 @@ from turnlog.domain.refusals import Forbidden, Unauthenticated
 from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.paging import Cursor, whole_number
 from turnlog.services.http.requests import HttpRequest
+from turnlog.services.queries.seasons import WholeSeason
 from turnlog.services.queries.views.seasons import SeasonStanding, SeasonView
 from turnlog.services.runtime.players import Player
-from turnlog.services.runtime.seasons import WholeSeason
 from turnlog.services.web.rendering import Page, page, render
 from turnlog.services.web.tournaments.context import WORDING
 from turnlog.services.web.tournaments.directing import new_tournament_form

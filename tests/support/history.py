@@ -53,6 +53,9 @@ def play_a_day(server):
     table = online.publish(1)["tables"][0]
     online.resign_all_but_first(table)
     online.until_table(table, "finished")
+    season = tables.director.post("/v1/seasons", {"name": "Winter League", "best": 8})["id"]
+    tables.director.put(f"/v1/seasons/{season}/tournaments/{tables.id}")
+    tables.director.post(f"/v1/seasons/{season}/members", {"name": "Zuleika"})
     paths |= {
         "tournament-at-tables": tables.path,
         "tournament-online": online.path,

@@ -54,9 +54,9 @@ SELECT stream, since FROM labels WHERE label = $1 AND since > $2 ORDER BY since 
 -- name: texts_of_stream
 SELECT id, stream, owner, salt, body FROM texts WHERE stream = $1 ORDER BY id;
 
--- name: texts_checksum
+-- name: texts_checksums
 -- An id is a salted hash of the text, in hexadecimal.
-SELECT sum(('x' || left(id, 15))::bit(60)::bigint) FROM texts WHERE stream = ANY($1);
+SELECT stream, sum(('x' || left(id, 15))::bit(60)::bigint) FROM texts WHERE stream = ANY($1) GROUP BY stream;
 
 -- name: texts
 SELECT id, stream, owner, salt, body FROM texts WHERE id = ANY($1);

@@ -135,3 +135,10 @@ def test_a_tournament_cannot_take_other_places_than_its_match_published(url, day
 
     rewrite(url, f"result:{day.id('tournament-online-match')}", turn_round)
     assert f"that {day.id('tournament-online-match')} never published" in "\n".join(faults_in(url))
+
+
+def test_a_season_is_held_to_its_rules(url):
+    ((stream,),) = sql(url, "SELECT stream FROM events WHERE type = 'season-created'")
+    rewrite(url, stream, lambda events: events[1]["cause"].update(by="p_stranger"))
+    (fault,) = faults_in(url)
+    assert fault.startswith(f"{stream}, version 2: The rules refuse")

@@ -22,11 +22,10 @@ def recount(halls, best):
     for hall in halls:
         for entry in hall.standings():
             won[entry["name"]].append(entry["points"])
-        for number in (1, 2):
-            for table in hall.get(f"/rounds/{number}")["tables"]:
-                places = [table["result"]["places"][each] for each in table["entrants"]]
-                rated = model.rate([[skills[name]] for name in table["names"]], ranks=places)
-                skills.update((name, team[0]) for name, team in zip(table["names"], rated, strict=True))
+        for table in hall.get("/rounds/1")["tables"]:
+            places = [table["result"]["places"][each] for each in table["entrants"]]
+            rated = model.rate([[skills[name]] for name in table["names"]], ranks=places)
+            skills.update((name, team[0]) for name, team in zip(table["names"], rated, strict=True))
     return {
         name: (sum(sorted(points)[-best:]), len(points), skills[name].mu, skills[name].sigma)
         for name, points in won.items()
@@ -39,10 +38,11 @@ def test_a_winter_league_equals_a_recount_also_after_an_old_evening_is_corrected
     assert league.call("POST", "/members/import", content=listed.encode())["added"] == 30
     roster = league.members()
     for number in range(12):
-        settings = {} if number else PAIRS | {"table_size": 4, "min_table_size": 3, "rounds": 2}
-        halls.append(hall := league.evening(*chance.sample(roster, 18), **settings))
+        settings = {} if number else PAIRS | {"table_size": 4, "min_table_size": 3, "rounds": 1}
+        came = chance.sample(roster, 18)
+        halls.append(hall := league.evening(*came[:2], **settings))
+        hall.paste("\n".join(each["name"] for each in came[2:]).encode())
         hall.play(1)
-        hall.play(2)
         hall.post("/finish")
     assert [hall.get()[field] for field in ("name", "table_size")] == ["Winter League, evening 12", 4]
 

@@ -16,12 +16,12 @@ class Terminal:
         self._monkeypatch, self._capture = monkeypatch, capture
         self.errors = ""
 
-    def __call__(self, *arguments, stdin=b"", typing=False, fails=False):
+    def __call__(self, *arguments, stdin=b"", typing=False, fails=False, group="tournament"):
         """What it printed; or, if it is to fail, why it did."""
         keyboard = io.TextIOWrapper(io.BytesIO(stdin))
         keyboard.isatty = lambda: typing
         self._monkeypatch.setattr(sys, "stdin", keyboard)
-        self._monkeypatch.setattr(sys, "argv", ["turnlog", "tournament", *map(str, arguments)])
+        self._monkeypatch.setattr(sys, "argv", ["turnlog", group, *map(str, arguments)])
         status = None
         try:
             main()
@@ -37,7 +37,7 @@ class Terminal:
 
 @pytest.fixture
 def run(server, tmp_path, monkeypatch, capsys):
-    for name in ("TURNLOG_TOKEN", "TURNLOG_TOURNAMENT"):
+    for name in ("TURNLOG_TOKEN", "TURNLOG_TOURNAMENT", "TURNLOG_SEASON"):
         monkeypatch.delitem(os.environ, name, raising=False)
     monkeypatch.setenv("TURNLOG_URL", server.url)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))

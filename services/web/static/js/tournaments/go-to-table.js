@@ -1,9 +1,9 @@
 // Going to a table by its number or by a name, as when entering a pile of result slips.
 import { $, $$, delegate, fill, find, h, targetOf } from "../dom.js";
+import { search } from "../live/lists.js";
 import { required } from "../required.js";
 import { ask } from "../ui.js";
 import { bestMatches } from "./name-search.js";
-import { search } from "../live/lists.js";
 
 let fromSlip = false;
 /** @type {string[] | null} Keys pressed while a table of another page is being fetched. */

@@ -257,7 +257,9 @@ interface Answers {
 }
 
 interface Imported {
-  entrants: { status: string }[];
+  added: number;
+  /** A season's roster has none. */
+  entrants?: { status: string }[];
 }
 
 interface ImportPreview {
