@@ -264,7 +264,7 @@ class Tour:
         evening = new | {"tournament_id": self.call(f"POST {_S}/tournaments", season, {})["id"]}
         for method in ("PUT", "DELETE"):
             self.call(f"{method} {_EVENING}/members/{{member_id}}", evening)
-            self.call(f"{method} {_S}/organisers/{{player_id}}", season | {"player_id": other.id})
+            self.call(f"{method} {_S}/organizers/{{player_id}}", season | {"player_id": other.id})
         self.call(f"PATCH {_S}", season, {"place_points": [3, 2, 1]})
         self.call(f"PATCH {_MEMBER}", old, {"name": "Renamed"})
         self.call(f"POST {_MEMBER}/merge", new, {"into": old["member_id"]})

@@ -14,7 +14,7 @@ from turnlog.domain.season.state import Season, evolve
 
 MAX_TOURNAMENTS = 200
 MAX_MEMBERS = 10_000
-MAX_ORGANISERS = 20
+MAX_ORGANIZERS = 20
 MAX_PLACES = 200
 MAX_POINTS = 1_000_000
 
@@ -26,17 +26,17 @@ def create(season_id: str, by: str, settings: ev.Settings, now: int) -> list[Ent
     return chain_events(season_id, 0, GENESIS, now, Cause(by, _CREATE), [ev.SeasonCreated(settings)])
 
 
-def require_organiser(state: Season, by: str) -> None:
+def require_organizer(state: Season, by: str) -> None:
     """The server acts for a member who erases their name."""
-    if by != SERVER and not state.is_organiser(by):
-        raise Forbidden("Only an organiser of this season can do that.")
+    if by != SERVER and not state.is_organizer(by):
+        raise Forbidden("Only an organizer of this season can do that.")
 
 
 def decide(state: Season, by: str, asked: Sequence[Event], now: int) -> list[Entry]:
     """Those of the events that change something, chained onto the season."""
     if state.deleted:
         raise NotFound("This season has been deleted.")
-    require_organiser(state, by)
+    require_organizer(state, by)
     after, events = state.copy(), []
     for event in asked:
         if _changes(after, event):
@@ -58,13 +58,13 @@ def _changes(state: Season, event: Event) -> bool:
         case ev.SettingsChanged(settings):
             _check_settings(settings)
             return settings != state.settings
-        case ev.OrganiserSet(player, organises):
-            if organises == (player in state.organisers):
+        case ev.OrganizerSet(player, organizes):
+            if organizes == (player in state.organizers):
                 return False
-            if organises and len(state.organisers) >= MAX_ORGANISERS:
-                raise TooLarge(f"A season has {MAX_ORGANISERS} organisers at most.")
-            if not organises and len(state.organisers) == 1:
-                raise Conflict("A season needs an organiser. Appoint another first.")
+            if organizes and len(state.organizers) >= MAX_ORGANIZERS:
+                raise TooLarge(f"A season has {MAX_ORGANIZERS} organizers at most.")
+            if not organizes and len(state.organizers) == 1:
+                raise Conflict("A season needs an organizer. Appoint another first.")
             return True
         case ev.TournamentAdded(tournament, own):
             if tournament in state.tournaments:

@@ -23,10 +23,10 @@ class SettingsChanged(Event, frozen=True):
     settings: Settings
 
 
-class OrganiserSet(Event, frozen=True):
-    type = "season-organiser-set"
+class OrganizerSet(Event, frozen=True):
+    type = "season-organizer-set"
     player: str
-    organises: bool
+    organizes: bool
 
 
 class TournamentAdded(Event, frozen=True):
@@ -88,7 +88,7 @@ SEASON_EVENTS = EventDecoder[Event](
     (
         SeasonCreated,
         SettingsChanged,
-        OrganiserSet,
+        OrganizerSet,
         TournamentAdded,
         TournamentRemoved,
         MemberAdded,

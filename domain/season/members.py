@@ -1,4 +1,4 @@
-"""Who is who across a season's tournaments: as an organiser has said, or else by account, or else by name."""
+"""Who is who across a season's tournaments: as an organizer has said, or else by account, or else by name."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,13 +32,13 @@ class SeasonEntry(NamedTuple):
 class Member(Struct):
     id: str
     own_name: str | None = None
-    """As an organiser gave it."""
+    """As an organizer gave it."""
     on_roster: bool = True
     erased: bool = False
     entries: dict[str, SeasonEntry] = {}
     """By tournament, earliest first. Nobody is two entrants in one."""
     merged: dict[str, str | None] = {}
-    """Those who were merged into this one, with the names that an organiser gave them."""
+    """Those who were merged into this one, with the names that an organizer gave them."""
 
     @property
     def spellings(self) -> list[str]:

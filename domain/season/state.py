@@ -13,7 +13,7 @@ STREAM_PREFIX = "s_"
 
 
 class StoredMember(Struct, frozen=True):
-    """One whom an organiser has added or dealt with. The others are known only by their entries."""
+    """One whom an organizer has added or dealt with. The others are known only by their entries."""
 
     name_hash: str | None
     on_roster: bool = True
@@ -29,7 +29,7 @@ class Season(Struct, kw_only=True):
     settings: ev.Settings
     owner: str
     """Whoever created it."""
-    organisers: tuple[str, ...]
+    organizers: tuple[str, ...]
     tournaments: dict[str, bool] = {}
     """In the order of adding, and whether each is the season's own."""
     members: dict[str, StoredMember] = {}
@@ -37,8 +37,8 @@ class Season(Struct, kw_only=True):
     """The member that an entrant is."""
     deleted: bool = False
 
-    def is_organiser(self, caller: str | None) -> bool:
-        return caller == ADMIN or caller in self.organisers
+    def is_organizer(self, caller: str | None) -> bool:
+        return caller == ADMIN or caller in self.organizers
 
     def after_merges(self, member: str) -> str:
         while (stored := self.members.get(member)) and stored.merged_into:
@@ -67,7 +67,7 @@ def fold(state: Season | None, entries: Sequence[Entry]) -> Season:
                 at=0,
                 settings=event.settings,
                 owner=by,
-                organisers=(by,),
+                organizers=(by,),
             )
         evolve(state, event)
         state.version, state.hash, state.at = envelope.version, digest, envelope.at
@@ -80,9 +80,9 @@ def evolve(state: Season, event: Event) -> None:
     match event:
         case ev.SettingsChanged(settings):
             state.settings = settings
-        case ev.OrganiserSet(player, organises):
-            others = tuple(each for each in state.organisers if each != player)
-            state.organisers = (*others, player) if organises else others
+        case ev.OrganizerSet(player, organizes):
+            others = tuple(each for each in state.organizers if each != player)
+            state.organizers = (*others, player) if organizes else others
         case ev.TournamentAdded(tournament, own):
             state.tournaments[tournament] = own
         case ev.TournamentRemoved(tournament):

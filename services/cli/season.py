@@ -1,4 +1,4 @@
-"""`turnlog season`: the commands with which an organiser runs a league."""
+"""`turnlog season`: the commands with which an organizer runs a league."""
 
 import re
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
@@ -46,7 +46,7 @@ def _current(session: Session) -> ServerConfig:
 
 
 @asynccontextmanager
-async def _organising(target: Target) -> AsyncIterator[Session]:
+async def _organizing(target: Target) -> AsyncIterator[Session]:
     async with connected(target) as session:
         if not (wanted := target.season or _current(session).season):
             raise NotFound(
@@ -114,7 +114,7 @@ async def create(
     *,
     best: int | None = None,
     place_points: str | None = None,
-    organiser: str = "Organiser",
+    organizer: str = "Organizer",
     server: Server = CURRENT,
 ) -> None:
     """Start a season, and make it the current one.
@@ -125,12 +125,12 @@ async def create(
         Count each member's best so many evenings. By default all.
     place_points
         Such as 10,8,6,1. Later places get the last. By default an evening gives the points won in it.
-    organiser
+    organizer
         Your own name, if this server does not know you yet.
     """
     async with connected(server) as session:
         body = {"name": name} | _counting(best, place_points)
-        await ensure_player(session, organiser)
+        await ensure_player(session, organizer)
         own = await session.every("/v1/seasons", "seasons")
         if same := next((each for each in own if name_key(each["name"]) == name_key(name)), None):
             note("It exists already, and stays as it is. `change` alters it.")
@@ -151,7 +151,7 @@ async def list_(*, server: Server = CURRENT) -> None:
 
 async def use(season: str, *, server: Server = CURRENT) -> None:
     """Make a season the current one, by its name, id or address."""
-    async with _organising(Target(url=server.url, json=server.json, season=season)) as session:
+    async with _organizing(Target(url=server.url, json=server.json, season=season)) as session:
         found = await session.call("GET")
         update_config(session.url, season=found["id"])
         _show(session, found)
@@ -159,7 +159,7 @@ async def use(season: str, *, server: Server = CURRENT) -> None:
 
 async def show(*, target: Target = CURRENT) -> None:
     """Show how the season is counted, and its evenings."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         _show(session, await session.call("GET"))
 
 
@@ -179,24 +179,24 @@ async def change(
     place_points
         Such as 10,8,6,1; or none, for the points won.
     """
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         _show(
             session, await session.call("PATCH", "", without_none(name=name) | _counting(best, place_points))
         )
 
 
-async def organiser(player: str, *, undo: Undo = False, target: Target = CURRENT) -> None:
-    """Let somebody else organise too, by the id that their `turnlog tournament whoami` shows."""
-    async with _organising(target) as session:
+async def organizer(player: str, *, undo: Undo = False, target: Target = CURRENT) -> None:
+    """Let somebody else organize too, by the id that their `turnlog tournament whoami` shows."""
+    async with _organizing(target) as session:
         if not re.fullmatch(r"p_[0-9a-z]+", player):
             raise Malformed(f'"{player}" is not a player\'s id, which begins with p_.')
-        season = await session.call("DELETE" if undo else "PUT", f"/organisers/{player}")
-        session.answer(season, [f"Organisers: {', '.join(each['name'] for each in season['organisers'])}"])
+        season = await session.call("DELETE" if undo else "PUT", f"/organizers/{player}")
+        session.answer(season, [f"Organizers: {', '.join(each['name'] for each in season['organizers'])}"])
 
 
 async def delete(*, yes: Flag = False, target: Target = CURRENT) -> None:
     """Delete the season and its roster for good. Its tournaments stay."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         if not yes and not agrees(f"Delete {(await session.call('GET'))['name']} for good?"):
             raise Conflict("Nothing was deleted. In a script, add --yes.")
         gone = await session.call("DELETE")
@@ -207,7 +207,7 @@ async def evening(
     name: str | None = None, *, settings: Settings = UNCHANGED, target: Target = CURRENT
 ) -> None:
     """Open the next evening, with the settings of the last, and make it the current tournament."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         earlier = (await session.call("GET"))["tournaments"]
         last = (
             await session.client.request("GET", f"/v1/tournaments/{earlier[-1]['id']}") if earlier else None
@@ -236,7 +236,7 @@ async def _tournament(session: Session, typed: str | None) -> str:
 
 async def count(tournament: str | None = None, *, undo: Undo = False, target: Target = CURRENT) -> None:
     """Count a tournament that exists already: by its name, id or address, or the current one."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         path = f"/tournaments/{await _tournament(session, tournament)}"
         _show(session, await session.call("DELETE" if undo else "PUT", path))
 
@@ -248,7 +248,7 @@ async def tick(
     target: Target = CURRENT,
 ) -> None:
     """Tick members off for the current tournament, and show who is in it."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         tonight = await _tournament(session, tournament)
         for member in await _find_members(session, names):
             await session.call("DELETE" if undo else "PUT", f"/tournaments/{tonight}/members/{member['id']}")
@@ -266,7 +266,7 @@ async def tick(
 
 async def roster(*, target: Target = CURRENT) -> None:
     """List the members, with their other spellings."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         members = await _members(session)
         rows = [
             [
@@ -283,7 +283,7 @@ async def roster(*, target: Target = CURRENT) -> None:
 
 async def add(*names: str, undo: Undo = False, target: Target = CURRENT) -> None:
     """Put people on the roster. Taken off it, their results still count."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         if undo:
             for member in await _find_members(session, names):
                 await session.call("DELETE", f"/members/{member['id']}")
@@ -307,7 +307,7 @@ async def import_(
     target: Target = CURRENT,
 ) -> None:
     """Put everyone on a list on the roster. The options are those of `turnlog tournament import`."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         if len(data := read_file(file, MAX_BYTES)) > MAX_BYTES:
             raise TooLarge("A list can be 2 MiB at most. Save just the column with the names.")
         answer = await session.call(
@@ -333,7 +333,7 @@ async def import_(
 
 async def rename(name: str, new_name: str, *, target: Target = CURRENT) -> None:
     """Rename a member. Past evenings keep the name that they had, and still count."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         (found,) = await _find_members(session, [name])
         renamed = await session.call("PATCH", f"/members/{found['id']}", {"name": new_name})
         session.answer(renamed, [f"{found['name']} is {renamed['name']} now."])
@@ -341,7 +341,7 @@ async def rename(name: str, new_name: str, *, target: Target = CURRENT) -> None:
 
 async def merge(name: str, into: str | None = None, *, undo: Undo = False, target: Target = CURRENT) -> None:
     """Make two spellings one member, such as: merge Jon John"""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         if undo:
             merged = _names(each for member in await _members(session) for each in member["merged"])
             season = await session.call("DELETE", f"/members/{(found := find(name, merged))}/merge")
@@ -355,7 +355,7 @@ async def merge(name: str, into: str | None = None, *, undo: Undo = False, targe
 
 async def part(name: str, evening: str, *, target: Target = CURRENT) -> None:
     """Whoever played under a member's name on that evening was somebody else."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         (found,), titles = (
             await _find_members(session, [name]),
             _names((await session.call("GET"))["tournaments"]),
@@ -369,7 +369,7 @@ async def part(name: str, evening: str, *, target: Target = CURRENT) -> None:
 
 async def erase(name: str, *, yes: Flag = False, target: Target = CURRENT) -> None:
     """Erase a member's name for good, here and in the evenings. Their results stay."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         (found,) = await _find_members(session, [name])
         if not yes and not agrees(f"Erase the name {found['name']} for good?"):
             raise Conflict("Nothing was erased. In a script, add --yes.")
@@ -383,7 +383,7 @@ def _rounded(rating: float | None) -> float | None:
 
 async def standings(*, by_rating: Flag = False, target: Target = CURRENT) -> None:
     """Show the table."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         entries = await session.every(f"{session.path}/standings", "entries")
         if by_rating:
             entries.sort(key=lambda each: (not each["tables"], -each["rating"]))
@@ -400,7 +400,7 @@ async def standings(*, by_rating: Flag = False, target: Target = CURRENT) -> Non
 
 async def member(name: str, *, target: Target = CURRENT) -> None:
     """Show what each evening gave a member."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         (found,), titles = (
             await _find_members(session, [name]),
             _names((await session.call("GET"))["tournaments"]),
@@ -431,7 +431,7 @@ async def export(
     target: Target = CURRENT,
 ) -> None:
     """Save the table as CSV, with a column for each evening."""
-    async with _organising(target) as session:
+    async with _organizing(target) as session:
         save(
             (await session.client.send("GET", f"{session.path}/standings.csv", separator=separator)).content,
             file,
@@ -441,7 +441,7 @@ async def export(
 
 
 _GROUPS: dict[str, tuple[Callable[..., object], ...]] = {
-    "The season": (create, list_, use, show, change, organiser, delete),
+    "The season": (create, list_, use, show, change, organizer, delete),
     "The roster": (import_, add, roster, rename, merge, part, erase),
     "Evenings": (evening, tick, count),
     "The table": (standings, member, export),

@@ -35,9 +35,9 @@ class EveningCommands:
         self._seasons, self._tournaments = seasons, tournaments
 
     async def open(self, season_id: str, by: str, changes: Changes, key: IdempotencyKey | None) -> Tournament:
-        """Every organiser directs it. Each step can be repeated, so a repeated request completes the rest."""
+        """Every organizer directs it. Each step can be repeated, so a repeated request completes the rest."""
         state = await self._seasons.head(season_id)
-        self._season_commands.require_organiser(state, by)
+        self._season_commands.require_organizer(state, by)
         require_room(state)
         whole = await self._seasons.whole(state)
         if whole.tournaments:
@@ -49,9 +49,9 @@ class EveningCommands:
             new = replace(NewTournament(name=whole.next_title, play="table"), **given)
         made = await self._tournament_commands.create(by, new, key)
         await self._season_commands.add_tournament(season_id, by, made.id)
-        for organiser in set(state.organisers) - {by, *made.staff}:
+        for organizer in set(state.organizers) - {by, *made.staff}:
             made = (
-                await self._tournament_commands.execute(made.id, by, cmd.SetRole(organiser, "director"))
+                await self._tournament_commands.execute(made.id, by, cmd.SetRole(organizer, "director"))
             ).state
         return made
 
@@ -59,7 +59,7 @@ class EveningCommands:
         self, season_id: str, by: str, tournament_id: str, member_id: str
     ) -> tuple[WholeSeason, Member]:
         state = await self._seasons.head(season_id)
-        self._season_commands.require_organiser(state, by)
+        self._season_commands.require_organizer(state, by)
         whole = await self._seasons.whole(state)
         if tournament_id not in whole.tournaments or tournament_id in whole.too_large:
             raise NotFound(f"This season counts no tournament {tournament_id[:40]!r}.")

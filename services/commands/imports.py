@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from turnlog.domain.season.decide import require_organiser
+from turnlog.domain.season.decide import require_organizer
 from turnlog.domain.tournament.roles import require_director
 from turnlog.domain.tournament.signups import Choices, SignUpList, read_list
 from turnlog.domain.tournament.signups.reading import NO_COLUMN, PassedOver
@@ -49,7 +49,7 @@ class ImportCommands:
         key: IdempotencyKey | None,
     ) -> SignUpList:
         state = await self._seasons.existing(season_id)
-        require_organiser(state, by)
+        require_organizer(state, by)
         found = await self._read(data, replace(choices, seed_column=NO_COLUMN, apart_column=NO_COLUMN))
         if skip_entered:
             if repeated := await earlier_request(self._log, key):

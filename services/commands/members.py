@@ -167,11 +167,11 @@ class MemberCommands:
         await self._execute(season_id, by, ask)
 
     async def erase_name(self, season_id: str, by: str, member_id: str) -> list[str]:
-        """From an organiser, or the member. Gives the titles of the tournaments that still have the name."""
+        """From an organizer, or the member. Gives the titles of the tournaments that still have the name."""
         whole = await self._seasons.whole(await self._seasons.existing(season_id))
         member = whole.membership.find(whole.state, member_id)
         if by not in member.players:
-            self._commands.require_organiser(whole.state, by)
+            self._commands.require_organizer(whole.state, by)
         return await self._erase(whole, member, by)
 
     async def erase_player(self, player_id: str) -> None:
@@ -192,21 +192,21 @@ class MemberCommands:
     async def _erase(self, whole: WholeSeason, member: Member, by: str) -> list[str]:
         """The member keeps their results, so that nobody else's rank or rating moves."""
         state = whole.state
-        # Anybody with a join code can enter under a member's name. Only an organiser's link shows that
+        # Anybody with a join code can enter under a member's name. Only an organizer's link shows that
         # the account is that member's, and so may erase what others typed.
         vouched = any(e.player == by and e.entrant in state.links for e in member.entries.values())
         hashes, left = _name_hashes(state, [member.id, *member.merged]), []
         for entry in member.entries.values():
             tournament = whole.tournaments[entry.tournament]
             theirs = entry.player == by or (vouched and not entry.player and state.tournaments[tournament.id])
-            if theirs or (state.is_organiser(by) and tournament.role_of(by) == "director"):
+            if theirs or (state.is_organizer(by) and tournament.role_of(by) == "director"):
                 entrant = tournament.entrants[entry.entrant]
                 hashes += [entrant.name_hash, *(label.name_hash for label in entrant.apart)]
             elif entry.name:
                 left.append(whole.titles[tournament.id])
         if not member.erased:
             asked = Asked([*settled(state, member), ev.MemberErased(member.id)])
-            await self._execute(state.id, by if state.is_organiser(by) else SERVER, lambda _: asked)
+            await self._execute(state.id, by if state.is_organizer(by) else SERVER, lambda _: asked)
         for name_hash in hashes:
             await self._log.erase_text(name_hash)
         return left

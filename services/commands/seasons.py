@@ -1,4 +1,4 @@
-"""Creating a season, changing its settings, organisers and tournaments, and taking any command to it."""
+"""Creating a season, changing its settings, organizers and tournaments, and taking any command to it."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from turnlog.domain.chain import Event
 from turnlog.domain.refusals import Refusal, TooLarge
 from turnlog.domain.season import events as ev
-from turnlog.domain.season.decide import create, decide, require_organiser
+from turnlog.domain.season.decide import create, decide, require_organizer
 from turnlog.domain.season.outcomes import MAX_SIZE, size_of
 from turnlog.domain.season.state import STREAM_PREFIX, Season, fold
 from turnlog.domain.user_text import clean_name
@@ -76,7 +76,7 @@ class SeasonCommands:
             while True:
                 state = await work.load()
                 try:
-                    self.require_organiser(state, by)
+                    self.require_organizer(state, by)
                     change = await self.decide(state, by, await prepare(state))
                 except Refusal as refusal:
                     committed = await work.refuse(refusal)
@@ -85,10 +85,10 @@ class SeasonCommands:
                 if committed:
                     return committed
 
-    def require_organiser(self, state: Season, by: str) -> None:
+    def require_organizer(self, state: Season, by: str) -> None:
         if state.deleted:
             raise self._seasons.missing(state.id)
-        require_organiser(state, by)
+        require_organizer(state, by)
 
     async def decide(self, state: Season, by: str, asked: Asked) -> Change[Season] | None:
         if not (entries := await in_thread(decide, state, by, asked.events, max(self._now(), state.at))):
@@ -125,16 +125,16 @@ class SeasonCommands:
 
     async def delete(self, season_id: str, by: str) -> None:
         """Its tournaments stay. The names go first, so that one who is cut short can ask again."""
-        self.require_organiser(await self._seasons.head(season_id), by)
+        self.require_organizer(await self._seasons.head(season_id), by)
         await self._log.erase_texts_of(season_id)
         await self._send(season_id, by, ev.SeasonDeleted())
         await self._log.erase_texts_of(season_id)
 
-    async def set_organiser(self, season_id: str, by: str, player_id: str, organises: bool) -> Season:
+    async def set_organizer(self, season_id: str, by: str, player_id: str, organizes: bool) -> Season:
         async def prepare(_: Season) -> Asked:
-            if organises:
+            if organizes:
                 await self._players.get(player_id)
-            return Asked([ev.OrganiserSet(player_id, organises)])
+            return Asked([ev.OrganizerSet(player_id, organizes)])
 
         return (await self.execute(season_id, by, prepare)).state
 

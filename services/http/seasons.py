@@ -51,7 +51,7 @@ async def _member(request: HttpRequest, season_id: str, member_id: str) -> Membe
 
 @post("/")
 async def create_season(request: HttpRequest, data: NewSeason) -> SeasonView:
-    """Start a season. The caller is its organiser."""
+    """Start a season. The caller is its organizer."""
     by, key = await unbanned_sender_of(request)
     await request.commands.admission.check_organizer(by)
     return await _season(request, (await request.commands.seasons.create(by, data, key)).id, by)
@@ -61,7 +61,7 @@ async def create_season(request: HttpRequest, data: NewSeason) -> SeasonView:
 async def list_seasons(
     request: HttpRequest, cursor: Cursor = None, limit: Limit = DEFAULT_LIMIT
 ) -> SeasonList:
-    """Those that the caller organises, newest first."""
+    """Those that the caller organizes, newest first."""
     return await request.queries.seasons.listed((await request.caller()).id, whole_number(cursor), limit)
 
 
@@ -88,19 +88,19 @@ async def delete_season(request: HttpRequest, season_id: str) -> SeasonSummary:
     return SeasonSummary(season_id, name)
 
 
-@put(f"{_SEASON}/organisers/{{player_id:str}}")
-async def appoint_organiser(request: HttpRequest, season_id: str, player_id: str) -> SeasonView:
-    """Let a player organise it too. They direct the tournaments that are opened in it from now on."""
+@put(f"{_SEASON}/organizers/{{player_id:str}}")
+async def appoint_organizer(request: HttpRequest, season_id: str, player_id: str) -> SeasonView:
+    """Let a player organize it too. They direct the tournaments that are opened in it from now on."""
     by, _ = await sender_of(request)
-    await request.commands.seasons.set_organiser(season_id, by, player_id, True)
+    await request.commands.seasons.set_organizer(season_id, by, player_id, True)
     return await _season(request, season_id, by)
 
 
-@delete(f"{_SEASON}/organisers/{{player_id:str}}", status_code=200)
-async def dismiss_organiser(request: HttpRequest, season_id: str, player_id: str) -> SeasonView:
-    """Take a player off its organisers."""
+@delete(f"{_SEASON}/organizers/{{player_id:str}}", status_code=200)
+async def dismiss_organizer(request: HttpRequest, season_id: str, player_id: str) -> SeasonView:
+    """Take a player off its organizers."""
     by, _ = await sender_of(request)
-    await request.commands.seasons.set_organiser(season_id, by, player_id, False)
+    await request.commands.seasons.set_organizer(season_id, by, player_id, False)
     return await _season(request, season_id, by)
 
 
@@ -261,7 +261,7 @@ async def part_entry(request: HttpRequest, season_id: str, member_id: str, tourn
 
 @delete(f"{_MEMBER}/name", status_code=200)
 async def erase_member_name(request: HttpRequest, season_id: str, member_id: str) -> MemberPage:
-    """From an organiser or the member: erase their name, here and in the season's tournaments."""
+    """From an organizer or the member: erase their name, here and in the season's tournaments."""
     by, _ = await sender_of(request)
     before = await _member(request, season_id, member_id)
     left = await request.commands.members.erase_name(season_id, by, member_id)
@@ -280,8 +280,8 @@ ROUTES = Router(
         show_season,
         change_season,
         delete_season,
-        appoint_organiser,
-        dismiss_organiser,
+        appoint_organizer,
+        dismiss_organizer,
         open_season_tournament,
         add_season_tournament,
         remove_season_tournament,

@@ -17,8 +17,13 @@ from turnlog.services.queries.leaderboards import LeaderboardQueries
 from turnlog.services.queries.moderation import notice
 from turnlog.services.queries.seasons import SeasonQueries
 from turnlog.services.queries.strikes import StrikeQueries
-from turnlog.services.runtime.outbox import member_label, scorer_label, seat_label
-from turnlog.services.runtime.outbox import member_label, organiser_label, season_label, seat_label
+from turnlog.services.runtime.outbox import (
+    member_label,
+    organizer_label,
+    scorer_label,
+    season_label,
+    seat_label,
+)
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.quotas import MATCHES
 from turnlog.services.runtime.times import moment
@@ -119,7 +124,7 @@ class PersonalData:
     async def _seasons_of(self, player_id: str) -> AsyncIterator[object]:
         labels = [season_label(each) async for each in self._labelled(member_label(player_id))]
         found = {
-            each for label in (organiser_label(player_id), *labels) async for each in self._labelled(label)
+            each for label in (organizer_label(player_id), *labels) async for each in self._labelled(label)
         }
         for season_id in sorted(found):
             whole = await self._seasons.load(season_id)
@@ -127,8 +132,8 @@ class PersonalData:
                 await self._seasons.member(whole, id)
                 for id in await self._seasons.own_members(whole, player_id)
             ]
-            if (organises := whole.state.is_organiser(player_id)) or members:
-                yield {"id": season_id, "name": whole.name, "organiser": organises, "members": members}
+            if (organizes := whole.state.is_organizer(player_id)) or members:
+                yield {"id": season_id, "name": whole.name, "organizer": organizes, "members": members}
 
     async def _texts(self, player_id: str) -> AsyncIterator[object]:
         """Messages, reasons, and names that they gave or took."""

@@ -15,7 +15,7 @@ from turnlog.infra.postgres.tournaments import LAST_POSITION, newest
 from turnlog.infra.scheduling import in_thread, paced
 from turnlog.services.queries.views import seasons as views
 from turnlog.services.runtime.calculations import Calculator
-from turnlog.services.runtime.outbox import EVERY_SEASON, organiser_label
+from turnlog.services.runtime.outbox import EVERY_SEASON, organizer_label
 from turnlog.services.runtime.players import THE_ADMIN, PlayerRepository
 from turnlog.services.runtime.seasons import SeasonRepository
 from turnlog.services.runtime.seasons import WholeSeason as WholeSeason
@@ -53,12 +53,12 @@ class SeasonQueries:
         return await self._seasons.whole(await self._seasons.existing(season_id))
 
     async def season(self, whole: WholeSeason, viewer: str | None) -> views.SeasonView:
-        players = await self._players.find(whole.state.organisers) | {ADMIN: THE_ADMIN}
+        players = await self._players.find(whole.state.organizers) | {ADMIN: THE_ADMIN}
         return await in_thread(views.season_view, whole, players, viewer)
 
     async def listed(self, viewer: str, before: int, limit: int) -> views.SeasonList:
-        """Newest first: those that the viewer organises, or for the admin all."""
-        label = EVERY_SEASON if viewer == ADMIN else organiser_label(viewer)
+        """Newest first: those that the viewer organizes, or for the admin all."""
+        label = EVERY_SEASON if viewer == ADMIN else organizer_label(viewer)
         found = await newest(self._log.database, label, before or LAST_POSITION, limit + 1)
         summaries = [
             views.SeasonSummary(id, await self._seasons.name(await self._seasons.head(id)))
@@ -71,9 +71,9 @@ class SeasonQueries:
         return [views.SeasonSummary(state.id, await self._seasons.name(state)) for state in own]
 
     async def roster_for(self, tournament_id: str, viewer: str | None) -> Roster | None:
-        """Of the first of its seasons that the viewer organises."""
+        """Of the first of its seasons that the viewer organizes."""
         own = await self._seasons.own_seasons(tournament_id)
-        if (state := next((each for each in own if each.is_organiser(viewer)), None)) is None:
+        if (state := next((each for each in own if each.is_organizer(viewer)), None)) is None:
             return None
         whole = await self._seasons.whole(state)
         marked = await in_thread(_marked, await self.members(whole), tournament_id)

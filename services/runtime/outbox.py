@@ -78,9 +78,9 @@ def member_label(player_id: str) -> str:
     return f"tournament-member:{player_id}"
 
 
-def organiser_label(player_id: str) -> str:
-    """On the seasons that a player organises."""
-    return f"season-organiser:{player_id}"
+def organizer_label(player_id: str) -> str:
+    """On the seasons that a player organizes."""
+    return f"season-organizer:{player_id}"
 
 
 def season_label(tournament_id: str) -> str:
@@ -100,7 +100,7 @@ def season_labels(before: Season | None, after: Season) -> list[Label]:
         return {
             EVERY_SEASON,
             SEASONS.label(state.owner),
-            *map(organiser_label, state.organisers),
+            *map(organizer_label, state.organizers),
             *map(season_label, state.tournaments),
             *(own_season_label(id) for id, own in state.tournaments.items() if own),
         }

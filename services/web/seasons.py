@@ -29,11 +29,11 @@ class _Context(NamedTuple):
     whole: WholeSeason
     season: SeasonView
 
-    def needs_organiser(self) -> None:
+    def needs_organizer(self) -> None:
         if self.viewer is None:
-            raise Unauthenticated("This page is for the season's organisers. Sign in first.")
-        if not self.season.you_organise:
-            raise Forbidden("This page is for the season's organisers.")
+            raise Unauthenticated("This page is for the season's organizers. Sign in first.")
+        if not self.season.you_organize:
+            raise Forbidden("This page is for the season's organizers.")
 
     def link(self, path: str = "", **query: object) -> str:
         given = urlencode({name: value for name, value in query.items() if value})
@@ -83,7 +83,7 @@ async def ratings_page(request: HttpRequest, season_id: str) -> Page:
 @get(f"{_SEASON}/evenings")
 async def evenings_page(request: HttpRequest, season_id: str) -> Page:
     context, others = await _context(request, season_id), []
-    if (viewer := context.viewer) and context.season.you_organise:
+    if (viewer := context.viewer) and context.season.you_organize:
         own = await request.queries.tournaments.listed(viewer.id, viewer.id, 0, _LISTED)
         others = [each for each in own.tournaments if each.id not in context.whole.tournaments]
     return await context.page("evenings", others=others)
@@ -92,7 +92,7 @@ async def evenings_page(request: HttpRequest, season_id: str) -> Page:
 @get(f"{_SEASON}/evenings/new")
 async def new_evening_page(request: HttpRequest, season_id: str) -> Page:
     context = await _context(request, season_id)
-    context.needs_organiser()
+    context.needs_organizer()
     settings = await request.queries.seasons.next_settings(context.whole)
     return await new_tournament_form(request, settings, context.whole.next_title, context.season)
 
@@ -102,7 +102,7 @@ async def roster_page(request: HttpRequest, season_id: str) -> Page:
     context, queries = await _context(request, season_id), request.queries.seasons
     every = await queries.members(context.whole)
     rows = await in_thread(listing, request, every, _ROWS_A_PAGE, lambda row: (0, [row.name]))
-    duplicates = await queries.duplicates(context.whole) if context.season.you_organise else []
+    duplicates = await queries.duplicates(context.whole) if context.season.you_organize else []
     return await context.page("roster", rows=rows, duplicates=duplicates)
 
 
@@ -115,14 +115,14 @@ async def member_page(request: HttpRequest, season_id: str, member_id: str) -> P
         "member",
         member=member,
         ratings=[Skill().rating, *(each.rating for each in results if each.rating is not None)],
-        others=await queries.merge_choices(context.whole, member.id) if context.season.you_organise else [],
+        others=await queries.merge_choices(context.whole, member.id) if context.season.you_organize else [],
     )
 
 
 @get(f"{_SEASON}/settings")
 async def settings_page(request: HttpRequest, season_id: str) -> Page:
     context = await _context(request, season_id)
-    context.needs_organiser()
+    context.needs_organizer()
     members = await request.queries.seasons.members(context.whole)
     return await context.page("settings", candidates=[m for m in members if m.player_ids][:_ROWS_A_PAGE])
 

@@ -1,4 +1,4 @@
-"""A season as its organiser runs it over HTTP."""
+"""A season as its organizer runs it over HTTP."""
 
 from tests.support.api import new_player, stranger
 from tests.support.hall import Hall
@@ -7,16 +7,16 @@ from tests.support.hall import Hall
 class League:
     def __init__(self, server, **settings):
         self.server, self.public = server, stranger(server)
-        self.organiser = new_player(server, "The organiser")
-        self.id = self.organiser.post("/v1/seasons", {"name": "Winter League", **settings})["id"]
+        self.organizer = new_player(server, "The organizer")
+        self.id = self.organizer.post("/v1/seasons", {"name": "Winter League", **settings})["id"]
         self.path = f"/v1/seasons/{self.id}"
 
     def call(self, method, path="", body=None, **more):
-        return self.organiser.call(method, self.path + path, body, **more)
+        return self.organizer.call(method, self.path + path, body, **more)
 
     def counted(self, *names, **settings):
         """A tournament that was made apart, and is counted. Whoever is named earlier wins."""
-        hall = Hall(self.server, director=self.organiser, **settings)
+        hall = Hall(self.server, director=self.organizer, **settings)
         for name in names:
             hall.add(name)
         self.call("PUT", f"/tournaments/{hall.id}")
@@ -25,7 +25,7 @@ class League:
     def evening(self, *members, **settings):
         """The next one, with these ticked off."""
         made = self.call("POST", "/tournaments", settings)
-        hall = Hall(self.server, director=self.organiser, id=made["id"])
+        hall = Hall(self.server, director=self.organizer, id=made["id"])
         for member in members:
             self.call("PUT", f"/tournaments/{hall.id}/members/{member['id']}")
         hall.entrants = hall.get("/entrants")["entrants"]

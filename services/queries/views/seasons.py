@@ -41,7 +41,7 @@ class SeasonTournament(Struct, frozen=True, kw_only=True):
     you_direct: bool
 
 
-class Organiser(Struct, frozen=True):
+class Organizer(Struct, frozen=True):
     player_id: str
     name: str
 
@@ -49,8 +49,8 @@ class Organiser(Struct, frozen=True):
 class SeasonView(SeasonSummary, frozen=True, kw_only=True):
     best: int | None
     place_points: list[int | float] | None
-    organisers: list[Organiser]
-    you_organise: bool
+    organizers: list[Organizer]
+    you_organize: bool
     members: Annotated[int, Meta(description="On the roster.")]
     tournaments: Annotated[list[SeasonTournament], Meta(description="Earliest first.")]
 
@@ -123,8 +123,8 @@ def season_view(whole: WholeSeason, players: Mapping[str, Player], viewer: str |
         whole.name,
         best=state.settings.best,
         place_points=[number(Fraction(each)) for each in state.settings.place_points] or None,
-        organisers=[Organiser(id, players[id].name) for id in state.organisers],
-        you_organise=state.is_organiser(viewer),
+        organizers=[Organizer(id, players[id].name) for id in state.organizers],
+        you_organize=state.is_organizer(viewer),
         members=sum(member.on_roster for member in whole.membership.members.values()),
         tournaments=[
             SeasonTournament(

@@ -131,7 +131,7 @@ class PageContext(NamedTuple):
         return await self.request.queries.tournaments.all_entrants(self.seen, self.viewer_id)
 
     async def roster(self) -> Roster | None:
-        """Its season's, for a director who organises that."""
+        """Its season's, for a director who organizes that."""
         queries = self.request.queries.seasons
         return (
             await queries.roster_for(self.tournament.id, self.viewer_id) if self.role == "director" else None

@@ -89,7 +89,7 @@ def test_a_merge_holds_for_later_evenings_and_can_be_undone(server):
     for name in ("Jon", "John"):
         league.counted(name, "Bo").play(1)
     jon, john, bo = (league.member(name)["id"] for name in ("Jon", "John", "Bo"))
-    assert "both entered" in league.organiser.refused(
+    assert "both entered" in league.organizer.refused(
         "conflict", "POST", f"{league.path}/members/{jon}/merge", {"into": bo}
     )
     league.call("POST", f"/members/{jon}/merge", {"into": john})
@@ -138,14 +138,14 @@ def test_a_tournament_that_is_deleted_or_taken_out_stops_counting(server):
     for hall in halls:
         hall.play(1)
     assert len(league.table()) == 4
-    league.organiser.delete(halls[0].path)
+    league.organizer.delete(halls[0].path)
     for _ in range(2):
         league.call("DELETE", f"/tournaments/{halls[1].id}")
     assert league.table() == [("Dee", 1, 1), ("Bo", 0, 1)]
     assert [each["name"] for each in league.members()] == ["Bo", "Dee"]
     league.call("DELETE")
     league.public.refused("not-found", "GET", f"{league.path}/standings")
-    assert league.organiser.get("/v1/seasons")["seasons"] == []
+    assert league.organizer.get("/v1/seasons")["seasons"] == []
     assert halls[2].standings()
 
 
@@ -159,7 +159,7 @@ def test_ticking_checks_in_repeats_safely_and_lets_a_known_phone_join(server):
     ]
     phone.post(f"{first.path}/entrants/claim", {"code": first.entrants[0]["code"]})
     first.play(1)
-    assert "Drop them" in league.organiser.refused(
+    assert "Drop them" in league.organizer.refused(
         "conflict", "DELETE", f"{league.path}/tournaments/{first.id}/members/{bo['id']}"
     )
     second = league.evening(ada, bo)
@@ -168,7 +168,7 @@ def test_ticking_checks_in_repeats_safely_and_lets_a_known_phone_join(server):
     assert second.get()["entrant_counts"] == {"active": 1}
 
 
-@pytest.mark.parametrize("way", ["account", "organiser"])
+@pytest.mark.parametrize("way", ["account", "organizer"])
 def test_erasure_takes_the_name_everywhere_and_moves_nobody(server, way):
     league, phone = League(server), new_player(server, "A phone")
     halls = [league.counted("Zuleika", "Bo")]
@@ -195,7 +195,7 @@ def test_a_season_gives_no_power_over_somebody_elses_tournament(server):
     theirs.play(1)
     league.call("PUT", f"/tournaments/{theirs.id}")
     member = f"/members/{league.member('Player 1')['id']}"
-    league.organiser.refused("forbidden", "DELETE", f"{league.path}/tournaments/{theirs.id}{member}")
+    league.organizer.refused("forbidden", "DELETE", f"{league.path}/tournaments/{theirs.id}{member}")
     assert "Open" in league.call("DELETE", f"{member}/name")["advice"]
     assert theirs.standings()[0]["name"] == "Player 1"
     assert "Winter League" not in league.public.send("GET", f"/tournaments/{theirs.id}").text
@@ -206,10 +206,10 @@ def test_a_season_gives_no_power_over_somebody_elses_tournament(server):
         ("POST", "/tournaments", {}),
         ("POST", "/members", {"name": "Eve"}),
         ("DELETE", f"{member}/name", None),
-        ("PUT", f"/organisers/{theirs.director.id}", None),
+        ("PUT", f"/organizers/{theirs.director.id}", None),
     ):
         theirs.director.refused("forbidden", method, league.path + path, body)
-    league.call("PUT", f"/organisers/{theirs.director.id}")
+    league.call("PUT", f"/organizers/{theirs.director.id}")
     assert theirs.director.get(league.evening().path)["you"]["role"] == "director"
 
 
@@ -228,13 +228,13 @@ def test_bad_input_is_refused_by_its_cause(server):
         ({"place_points": [1, 2]}, "first place"),
         ({"name": " "}, "empty"),
     ):
-        assert cause in league.organiser.refused("malformed", "PATCH", league.path, body)
-    assert "`game`" in league.organiser.refused("malformed", "POST", f"{league.path}/tournaments", {})
-    league.organiser.refused("not-found", "PUT", f"{league.path}/tournaments/t_none")
-    league.organiser.refused("conflict", "DELETE", f"{league.path}/organisers/{league.organiser.id}")
+        assert cause in league.organizer.refused("malformed", "PATCH", league.path, body)
+    assert "`game`" in league.organizer.refused("malformed", "POST", f"{league.path}/tournaments", {})
+    league.organizer.refused("not-found", "PUT", f"{league.path}/tournaments/t_none")
+    league.organizer.refused("conflict", "DELETE", f"{league.path}/organizers/{league.organizer.id}")
     once = [league.call("POST", "/members", {"name": "Ada"}, key=league.id) for _ in range(2)]
     assert once[0] == once[1]
-    league.organiser.refused("conflict", "POST", f"{league.path}/members/import", content=b"Bo\nADA")
+    league.organizer.refused("conflict", "POST", f"{league.path}/members/import", content=b"Bo\nADA")
     assert [each["name"] for each in league.members()] == ["Ada"]
     league.call("DELETE", f"/members/{once[0]['id']}")
     assert league.members() == []

@@ -1,4 +1,4 @@
-"""Who is who in a season, over random evenings and random decisions of its organiser."""
+"""Who is who in a season, over random evenings and random decisions of its organizer."""
 
 import random
 from contextlib import suppress

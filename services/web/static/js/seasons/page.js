@@ -21,7 +21,7 @@ handle("season", (form) => send(form, settingsIn(form)));
 
 handle("new-season", async (form) => {
   const settings = settingsIn(form);
-  await ensurePlayer(String(fieldsOf(form).organiser ?? ""));
+  await ensurePlayer(String(fieldsOf(form).organizer ?? ""));
   const { id } = /** @type {{ id: string }} */ (await send(form, settings));
   return leaveFor(`/seasons/${id}`);
 });

@@ -145,9 +145,9 @@ const chosenFiles = () => optionFiles(form, text("installed"));
 async function create() {
   await ensurePlayer(text("director"));
   const chosen = choices(await chosenFiles());
-  const { id } = await (data.season
-    ? post(`/v1/seasons/${data.season}/tournaments`, chosen)
-    : post("/v1/tournaments", { ...chosen, seed: text("seed") || null }));
+  const { id } = data.season
+    ? /** @type {{ id: string }} */ (await post(`/v1/seasons/${data.season}/tournaments`, chosen))
+    : await post("/v1/tournaments", { ...chosen, seed: text("seed") || null });
   location.assign(`/tournaments/${id}/desk`);
   return new Promise(() => {}); // The form stays busy until the page has gone, so a second press creates no second one.
 }
