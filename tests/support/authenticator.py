@@ -36,9 +36,11 @@ class Authenticator:
         }
 
     def creation(self, player):
+        return self.creation_for(player.post("/session/passkeys/options"))
+
+    def creation_for(self, options):
         public = ES256.from_cryptography_key(self.key.public_key())
         credential = AttestedCredentialData.create(bytes(16), self.id, public)
-        options = player.post("/session/passkeys/options")
         client, data = self._signed_parts(
             "webauthn.create", options, PRESENT | VERIFIED | ATTESTED, None, credential
         )

@@ -1,4 +1,8 @@
+from contextlib import suppress
+from random import Random
+
 import pytest
+from fido2.utils import websafe_decode, websafe_encode
 
 from tests.support.authenticator import Authenticator
 from turnlog.domain.recovery_phrases import typed_phrase
@@ -73,3 +77,23 @@ def test_a_passkeys_challenge_runs_out():
     answer = Authenticator(url).assertion(RelyingParty(url, b"secret", 0).request_options())
     with pytest.raises(Forbidden, match="too long"):
         RelyingParty(url, b"secret", CHALLENGE_MS + 1).check_request(b"", answer)
+
+
+def test_a_damaged_answer_of_a_passkey_is_refused_and_never_crashes():
+    url, random = "https://club.example", Random(1)
+    party, passkey = RelyingParty(url, b"secret", 0), Authenticator(url)
+    creation = passkey.creation_for(party.creation_options("p_ada", "Ada", []))
+    assertion = passkey.assertion(party.request_options())
+
+    def damaged(answer):
+        field = random.choice(sorted(answer["response"]))
+        data = bytearray(websafe_decode(answer["response"][field]))
+        data[random.randrange(len(data))] ^= random.randrange(1, 256)
+        return answer | {"response": answer["response"] | {field: websafe_encode(bytes(data))}}
+
+    credential = party.check_creation("p_ada", creation).credential
+    for _ in range(1000):
+        with pytest.raises(Forbidden):
+            party.check_request(credential, damaged(assertion))
+        with suppress(Forbidden):  # Nothing signs a new passkey, so a damaged key may be kept.
+            party.check_request(party.check_creation("p_ada", damaged(creation)).credential, assertion)

@@ -143,6 +143,9 @@ def test_the_token_is_kept_privately_never_printed_and_sent_to_its_own_server_al
     code, tournament_id = run.json("link")["code"], run.json("show")["id"]
     file.unlink()
     assert "You are Dot" in run("sign-in", stdin=code.encode())
+    phrase = run.json("recovery")["phrase"]
+    file.unlink()
+    assert "You are Dot" in run("sign-in", stdin=phrase.encode())
     monkeypatch.delenv("TURNLOG_URL")
     assert run.json("use", "op")["id"] == tournament_id
     monkeypatch.setenv("TURNLOG_TOKEN", new_player(server).token)

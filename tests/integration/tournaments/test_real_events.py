@@ -237,5 +237,12 @@ def test_a_deleted_tournament_is_gone_but_for_the_record_of_its_rounds(server, p
     assert hall.public.send("GET", f"/tournaments/{hall.id}").status_code == 404
     if round:
         assert (sound_texts(hall), hall.match(round["tables"][0])["status"]) == (set(), "void")
+        bundle = hall.public.send("GET", f"{hall.path}/bundle").raise_for_status().text
+        assert (round["tables"][0]["match_id"] in bundle, "Player 1" in bundle, "Rude" in bundle) == (
+            True,
+            False,
+            False,
+        )
     else:
-        hall.refused("not-found", "GET", "/record")
+        for path in ("/record", "/bundle"):
+            hall.refused("not-found", "GET", path)
