@@ -111,7 +111,7 @@ def test_the_admin_signs_in_reissues_a_code_strikes_a_player_and_is_their_guest_
     own, lost = new_player(server, "The host"), new_player(server, "Lost Quentin")
     page = sign_in(new_page(allow="status of 403"), own)
     page.goto(f"{server.url}/admin")
-    page.get_by_role("main").get_by_role("link", name="Sign in").click()
+    page.get_by_role("link", name="Use another account").click()
     page.get_by_label("Admin token").fill(server.admin_token)
     page.get_by_role("button", name="Sign in as the admin").click()
     expect(page.get_by_role("link", name="Disputes")).to_be_visible()

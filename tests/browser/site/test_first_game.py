@@ -43,7 +43,7 @@ def test_all_that_a_choice_needs_is_in_view_at_a_table_of_six(server, new_page):
 
 
 def test_a_long_card_takes_its_room_from_the_board(server, new_page):
-    track = board({"type": "coins", "by": 1, "who": "choose"})
+    track = board({"type": "coins", "by": 1, "who": "chosen"})
     track["piles"]["black"][0]["text"] = "Two heads are better than one, and both are listening. " * 3
     for space in track["spaces"][1:13]:
         space["card"] = "black"

@@ -285,7 +285,7 @@ def test_a_game_without_a_renderer_is_played_by_buttons_and_replayed(
     expect(page.locator(MOVES)).to_have_count(len(match["legal"]))
     make_move(page)
     page.get_by_role("link", name="Replay", exact=True).click()
-    expect(page.locator("#counter")).to_have_text("Move 0 of 1")
+    expect(page.locator("#counter")).to_have_text("Before the first of 1 move")
     page.goto(f"{server.url}/rules/pig")
     expect(page.locator("article")).to_contain_text("without a page of rules")
 

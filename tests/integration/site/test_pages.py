@@ -32,7 +32,7 @@ def test_a_static_file_is_kept_for_good_only_under_the_present_digest(browser):
 
 def test_an_error_is_a_page_for_a_person_and_a_problem_under_the_api(browser):
     answer = browser.get("/matches/m_none", headers=HTML)
-    assert (answer.status_code, "There is no match m_none." in answer.text) == (404, True)
+    assert (answer.status_code, "There is no match at this address." in answer.text) == (404, True)
     assert answer.headers["content-type"].startswith("text/html")
     assert browser.get("/v1/matches/m_none", headers=HTML).json()["type"] == "/problems/not-found"
 
