@@ -15,9 +15,11 @@ from nacl.exceptions import BadSignatureError
 
 from tests.support.host import Host, eventful
 from tests.support.seat_keys import SeatKeys
+from tests.support.signed_forgeries import CHANGES
 from turnlog.domain.chance import SimulatedChance
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.terms import ADMIN, SERVER, TimeControl
+from turnlog.domain.record.bundle import verify_file
 from turnlog.domain.record.verify import verify
 
 _HERE = Path(__file__).parent
@@ -164,6 +166,32 @@ def test_both_name_the_same_move_in_a_hosts_forgery():
         found = verify(record)
         assert (verdict["outcome"], text in said(verdict)) == ("bad", True), verdict
         assert verdict["version"] == found.verdict.fault.version, (verdict, found.verdict.fault)
+
+
+def test_both_catch_each_way_of_changing_a_signed_history():
+    host = signed(rounds=2).play()
+    records = [host.forged(change) for change in CHANGES]
+    assert {verify(record).verdict.outcome for record in records} == {"unsound"}
+    assert [verdict["outcome"] for verdict in checked(*records)] == ["bad"] * len(CHANGES)
+
+
+def fixture(name):
+    return (_HERE.parent / "fixtures" / "format-2" / f"{name}.jsonl").read_bytes()
+
+
+def test_typed_dice_are_the_scorers_word_and_a_given_start_is_said():
+    typed, forked = checked(fixture("scoresheet"), fixture("fork"))
+    assert ("the scorer's word" in said(typed), "fair" in said(typed)) == (True, False)
+    assert "Play began from a position that is said to come from another match" in said(forked)
+
+
+def test_both_hold_a_bundles_results_to_its_matches():
+    tournament, match = fixture("tournament-online"), fixture("tournament-online-match")
+    other = fixture("bump-it-up-finished")
+    changed = match.replace(b'"places":[', b'"places":[9,')
+    bundles = [tournament + rest for rest in (match, match + match, other, match + other, changed)]
+    assert [verify_file(each).verdict.outcome for each in bundles] == ["sound"] + ["unsound"] * 4
+    assert [verdict["outcome"] for verdict in checked(*bundles)] == ["good"] + ["bad"] * 4
 
 
 def test_a_changed_die_names_its_player_and_move():

@@ -2,30 +2,39 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
+from tests.support import match_page
 from tests.support.api import admin, new_player, stranger
+from tests.support.chromium import HALL_NAME
+from tests.support.history import back_up, restore_to
 from tests.support.host import Host
-from tests.support.match_page import MOVES, QUICK, expect_version, make_move, visit
+from tests.support.match_page import MOVES, QUICK, expect_version, make_move
 from tests.support.visitors import SMALL_PHONE
 from tests.support.waiting import eventually
 from turnlog.domain.record.verify import verify
 
-PLAIN_HTTP = "delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID"
+
+def on_plain_http(server):
+    """Its address in a hall, where a browser has no `crypto.subtle`."""
+    return server.url.replace("127.0.0.1", HALL_NAME)
+
+
+def visit(page, caller, match, suffix=""):
+    return match_page.visit(page, caller.at(on_plain_http(caller)), match, suffix)
 
 
 def phone(new_page, **options):
-    page = new_page(**QUICK, **SMALL_PHONE, **options)
-    page.context.add_init_script(PLAIN_HTTP)
-    return page
+    return new_page(**QUICK, **SMALL_PHONE, **options)
 
 
-def sit_down(server, new_page, game="bump-it-up", allow=(), **terms):
+def sit_down(server, new_page, **options):
     """A signed match that two browsers have joined and started, with its players and their pages by seat."""
     players = [new_player(server, name) for name in ("Ada", "Ben")]
-    match = players[0].post("/v1/matches", {"game": game, "seats": 2, "signed": True, **terms})
-    pages = [visit(phone(new_page, allow=allow), player, match) for player in players]
+    match = players[0].post("/v1/matches", {"game": "bump-it-up", "seats": 2, "signed": True})
+    pages = [visit(phone(new_page, **options), player, match) for player in players]
     for page in pages:
         page.get_by_role("button", name="Take a seat").click()
         expect(page.locator("#players .you")).to_have_count(1)
@@ -59,6 +68,7 @@ def resign(page):
 
 def test_signing_lasts_through_a_reload_a_second_tab_a_rewind_and_a_reopening(server, new_page):
     match, players, pages = sit_down(server, new_page)
+    assert not pages[0].evaluate("isSecureContext")
     start, reader = match["version"], players[0]
     loaded = []
     watcher = new_page()
@@ -163,7 +173,7 @@ def test_a_server_that_drops_or_changes_a_move_raises_the_alarm_and_gets_no_sign
 
     def lie(change):
         def answer(route):
-            told = route.fetch().json()
+            told = players[seat].get(f"/v1/matches/{match['id']}/events", include="body")
             change(told["events"])
             route.fulfill(json=told)
 
@@ -188,6 +198,31 @@ def test_a_server_that_drops_or_changes_a_move_raises_the_alarm_and_gets_no_sign
     assert players[0].match(match)["version"] == now["version"]
     page.get_by_role("button", name="Play on", exact=True).click()
     make_move(page)
+
+
+def in_a_thread(work, *given, **more):
+    """Playwright holds this thread's event loop."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(work, *given, **more).result()
+
+
+def test_after_a_restore_play_goes_on_only_with_each_players_consent(start_server, new_page, tmp_path):
+    server = start_server()
+    match, players, pages = sit_down(server, new_page, allow_network_errors=True, allow="status of 409")
+    in_a_thread(back_up, server.database_url, tmp_path / "backup")
+    play(match, players[0], pages, 4)
+    server.stop()
+    in_a_thread(restore_to, server.settings, tmp_path / "backup", replace=True)
+    server.start()
+    for page in pages:
+        expect(page.locator("#signing")).to_contain_text(re.compile("saw move 4.*restored from a backup"))
+    assert players[0].match(match)["chain_due"] == [0, 1]
+    for page in pages:
+        page.get_by_role("button", name="Play on anyway").click()
+        page.get_by_role("button", name="Play on", exact=True).click()
+    expect(pages[match["to_act"][0]].locator("#status.mine")).to_be_visible()
+    assert all(seat["chained"] for seat in play(match, players[0], pages, 1)["signing"])
+    expect(proof(pages[0])).to_contain_text("saw a history that is gone, up to move 4")
 
 
 def test_the_checker_names_a_changed_roll_on_the_board_and_works_as_a_saved_file(server, new_page, tmp_path):

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from copy import deepcopy
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +12,15 @@ from cryptography.exceptions import InvalidSignature
 from tests.support import outside_checker
 from tests.support.host import KEY, Host, rechained
 from tests.support.seat_keys import SeatKeys
+from tests.support.signed_forgeries import (
+    CHANGES,
+    key_swapped,
+    link_chosen,
+    replayed,
+    retimed,
+    signed_by_the_host,
+    unsigned,
+)
 from turnlog.domain.chance import FairChance, chance_key
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.signatures import check_key, is_move_signed, link_follows
@@ -34,13 +42,6 @@ def verdict_on(record, *seat_keys, receipts=()):
     return verify(record, Evidence([KEY.public], receipts, seat_keys=seat_keys)).verdict
 
 
-def commands_of(envelopes, by):
-    """The envelopes of each game action that this player sent."""
-    starts = [at for at, each in enumerate(envelopes) if "cause" in each]
-    runs = [envelopes[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-    return [run for run in runs if (run[0]["cause"]["by"], run[0]["cause"]["command"]["type"]) == (by, "act")]
-
-
 @pytest.mark.parametrize("game", ["shape-up", "bump-it-up", "liars-dice", "goofspiel"])
 def test_both_verifiers_find_a_signed_match_sound_through_a_rewind_and_a_restore(game):
     host = signed(game, **({} if game.endswith("-up") else {"options": {}}))
@@ -55,48 +56,7 @@ def test_both_verifiers_find_a_signed_match_sound_through_a_rewind_and_a_restore
     assert outside_checker.check_record(record) == host.match.counter > 0
 
 
-def unsigned(envelopes):
-    del commands_of(envelopes, "p1")[-1][0]["cause"]["command"]["signature"]
-
-
-def signed_by_the_host(envelopes):
-    command = commands_of(envelopes, "p1")[-1][0]["cause"]["command"]
-    command["signature"] = SeatKeys("host").sign("m_test", "00" * 32, command.get("link"), command["action"])
-
-
-def replayed(envelopes):
-    first, *_, last = commands_of(envelopes, "p1")
-    last[0]["cause"]["command"] = deepcopy(first[0]["cause"]["command"])
-
-
-def dropped(envelopes):
-    for envelope in commands_of(envelopes, "p1")[0]:
-        envelopes.remove(envelope)
-
-
-def reordered(envelopes):
-    first, second = (commands_of(envelopes, by)[0][0]["cause"] for by in ("p0", "p1"))
-    first["command"], second["command"] = second["command"], first["command"]
-
-
-def retimed(envelopes):
-    """Legal by the rules, but the next signature covers the history as it was."""
-    for envelope in commands_of(envelopes, "p1")[0]:
-        envelope["at"] += 1
-
-
-def key_swapped(envelopes):
-    joined = next(each for each in envelopes if each["type"] == "seat-taken")
-    joined["data"]["key"] = joined["cause"]["command"]["key"] = SeatKeys("host").key
-
-
-def link_chosen(envelopes):
-    commands_of(envelopes, "p1")[0][0]["cause"]["command"]["link"] = "ab" * 32
-
-
-@pytest.mark.parametrize(
-    "change", [unsigned, signed_by_the_host, replayed, dropped, reordered, retimed, key_swapped, link_chosen]
-)
+@pytest.mark.parametrize("change", CHANGES)
 def test_a_changed_history_is_caught_with_no_evidence_but_the_record(change):
     record = signed().play().forged(change)
     assert verdict_on(record).outcome == "unsound"

@@ -25,7 +25,7 @@ function chanceIn(history, steps) {
 
 /**
  * The actions that the reader's keys signed, or keys that those vouched for; and the first move for such a seat
- * that came later from some other key.
+ * that came later from some other key, or else the step that gave the seat that key.
  * @param {History} history
  * @param {import("./check.js").Evidence["holds"]} holds
  */
@@ -35,15 +35,19 @@ export function ownSteps({ steps }, holds) {
   const own = [];
   /** @type {HistoryStep | undefined} */
   let foreign;
+  /** @type {HistoryStep | undefined} */
+  let takeover;
   for (const step of steps.filter(({ key, command }) => key && ["act", "seat-act"].includes(command.type))) {
     const { action, signature } = step.command;
     if (holds?.(step.key) || vouchedFor.has(step.key)) {
       seats.add(step.seat);
       if (signature) own.push(step);
-      if (signature && action?.type === "seat-key") vouchedFor.add(action.key);
+      if (action?.type !== "seat-key") continue;
+      if (signature) vouchedFor.add(action.key);
+      else if (!holds?.(action.key ?? null)) takeover ??= step;
     } else if (seats.has(step.seat) && step.isMove) foreign ??= step;
   }
-  return { own, foreign };
+  return { own, foreign: foreign ?? takeover };
 }
 
 /** @param {HistoryStep[]} moves */
