@@ -31,3 +31,18 @@ export const anEvent = (version, type, fields) => ({
   voided: false,
   ...fields,
 });
+
+/** Node has no localStorage. As in a browser, this one's own keys are its items. */
+export function useStorage(items = {}, overrides = {}) {
+  const methods = {
+    getItem: (key) => items[key] ?? null,
+    setItem: (key, value) => Reflect.set(items, key, value),
+    removeItem: (key) => Reflect.deleteProperty(items, key),
+    ...overrides,
+  };
+  Object.defineProperty(globalThis, "localStorage", {
+    value: Object.setPrototypeOf(items, methods),
+    configurable: true,
+  });
+  return items;
+}

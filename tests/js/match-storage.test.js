@@ -1,22 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { giveEntropy, loadStored, store } from "../../services/web/static/js/match/storage.js";
-import { aMatch } from "./builders.js";
-
-/** Node has no localStorage. As in a browser, this one's own keys are its items. */
-function useStorage(items = {}, overrides = {}) {
-  const methods = {
-    getItem: (key) => items[key] ?? null,
-    setItem: (key, value) => Reflect.set(items, key, value),
-    removeItem: (key) => Reflect.deleteProperty(items, key),
-    ...overrides,
-  };
-  Object.defineProperty(globalThis, "localStorage", {
-    value: Object.setPrototypeOf(items, methods),
-    configurable: true,
-  });
-  return items;
-}
+import { aMatch, useStorage } from "./builders.js";
 
 test("what an earlier visit stored is kept beside a change", () => {
   useStorage({ "turnlog:m_1": '{"receipts": [{"version": 3}], "at": 1}' });
@@ -36,15 +21,19 @@ test("when storage is full, a change lasts as long as the page", () => {
   assert.deepEqual(loadStored("m_full").entropy, { key: "k" });
 });
 
-test("past 300 matches the oldest goes, and nothing else does", () => {
-  const items = useStorage({ "turnlog-unsent:t_1": "{}" });
+test("past 300 matches the oldest goes with its secret, and nothing else does", () => {
+  const items = useStorage({
+    "turnlog-unsent:t_1": "{}",
+    "turnlog-secret:a": '{"match":"m_7"}',
+    "turnlog-secret:b": '{"match":"m_8"}',
+  });
   for (let number = 0; number < 300; number++)
     items[`turnlog:m_${number}`] = JSON.stringify({ at: number === 7 ? 1 : 2 });
   const before = Object.keys(items);
   store("m_new", {});
   assert.deepEqual(
     before.filter((key) => !(key in items)),
-    ["turnlog:m_7"],
+    ["turnlog-secret:a", "turnlog:m_7"],
   );
 });
 

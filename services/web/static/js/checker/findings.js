@@ -71,7 +71,11 @@ function aboutMoves(history, nameOf, holds) {
   ];
   const unvouched = history.seats.flatMap((_, seat) => {
     const moves = theirs.filter((step) => step.seat === seat && !step.vouched);
-    const resigned = moves.some(({ command }) => command.action?.type === "resign") ? ", or chose to resign" : "";
+    const resigned = moves.some(({ command }) => command.action?.type === "resign")
+      ? moves.length > 1
+        ? ", among them a resignation"
+        : ", a resignation"
+      : "";
     return moves.length ? `Nothing shows that ${nameOf(seat)} sent ${numbered(moves)}${resigned}.` : [];
   });
   return { sure, unvouched };

@@ -2,6 +2,7 @@
 import { $, fill, h } from "../dom.js";
 import { loadSecret, loadStored } from "../match/storage.js";
 import { Problem } from "../problem.js";
+import { forPeople } from "../refusals.js";
 import { ask, busy, button, toast } from "../ui.js";
 import { seatName } from "../words.js";
 import { sitAt } from "./seat.js";
@@ -27,7 +28,6 @@ export function createSigning(newest, seat, { answered, changed }) {
     const warning = "This device then signs moves on the history that the server shows now. It keeps its evidence.";
     if (!(await ask("Play on anyway?", h("p", {}, warning), { confirm: "Play on", danger: true }))) return;
     await witness.consent();
-    location.reload(); // The board and the log may be those of the history that is gone.
   }
 
   function goOnHere() {
@@ -79,7 +79,10 @@ export function createSigning(newest, seat, { answered, changed }) {
             {
               kind: "bad",
               text: "Another device has taken your seat over. If that was not you, call the arbiter.",
-              actions: [evidence, ...goOn],
+              actions: [
+                evidence,
+                ...goOn.map(([, work]) => /** @type {[string, () => unknown]} */ (["Take it back", work])),
+              ],
             },
           ];
     }
@@ -121,15 +124,18 @@ export function createSigning(newest, seat, { answered, changed }) {
       );
       fill($("#signing"), parts).hidden = !parts.length;
     }
-    if (obstacle !== before) changed();
+    // The board and the log may be those of a history that is gone.
+    if (before === "alarm" && obstacle !== "alarm") location.reload();
+    else if (obstacle !== before) changed();
   }
 
   const changeDevice = async () => (await import("./handover.js")).offer(newest(), witness);
   $("#change-device").addEventListener("click", () => busy($("#change-device"), changeDevice));
-  // The code from the other device opens in a tab of its own.
+  // Another tab may have got the key, or the player's consent.
   addEventListener(
     "storage",
-    ({ key }) => obstacle === "no-key" && key?.startsWith("turnlog-secret:") && witness.take([]),
+    ({ key }) =>
+      key?.startsWith(obstacle === "alarm" ? `turnlog:${id}` : "turnlog-secret:") && obstacle && witness.take([]),
   );
   witness.reach(newest());
 
@@ -147,7 +153,13 @@ export function createSigning(newest, seat, { answered, changed }) {
     answered: ({ events }) => witness.take(events),
     /** The body of a move, or null if there can be none. @param {Action} action @param {Match} seen */
     async sign(action, seen) {
-      await witness.reach(seen);
+      try {
+        await witness.reach(seen);
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        toast(`Your move was not sent. ${forPeople(error)}`, "bad");
+        return null;
+      }
       const body = await witness.inTurn(() => signMove(witness, action, seen));
       if (typeof body !== "string") return { ...body, receipt: true };
       if (body === "stale") toast("The match changed before your move was sent, so it was not played.", "warn");
