@@ -1,6 +1,8 @@
 """Starting a match from a given position, or from a move of another match."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from random import Random
 from typing import Any
 
 import msgspec
@@ -8,16 +10,18 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnlog.domain.chain import Entry, Event, encode
-from turnlog.domain.chance import NeedsChance, NoChance
+from turnlog.domain.chance import NeedsChance, NoChance, SimulatedChance
 from turnlog.domain.games.game import AnyGame, overrides
 from turnlog.domain.match.events import ENGINE_EVENTS, MatchRewound
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Origin, Start, Terms
-from turnlog.domain.playout import fold
+from turnlog.domain.playout import act, fold
+from turnlog.domain.playout import start as set_up
 from turnlog.domain.refusals import Conflict, Malformed, TooLarge
 
 MAX_POSITION_BYTES = 64 * 1024
 MAX_EVENTS = 20_000
+_SETUP_ACTIONS = 200
 
 
 def start_state(game: AnyGame, start: Start, options: dict[str, Any], seats: int) -> Any:
@@ -47,7 +51,7 @@ def check_start(game: AnyGame, start: Start, options: dict[str, Any], seats: int
         raise Malformed("Nobody is to act in that position.")
 
 
-def opening(game: AnyGame, options: dict[str, Any], seats: int) -> tuple[Any, list[Event]] | None:
+def _opening(game: AnyGame, options: dict[str, Any], seats: int) -> tuple[Any, list[Event]] | None:
     """The state at the first decision and the events that lead to it, if the setup uses no chance."""
     state = game.initial(options, seats)
     try:
@@ -55,6 +59,21 @@ def opening(game: AnyGame, options: dict[str, Any], seats: int) -> tuple[Any, li
     except NeedsChance:
         return None
     return fold(game, state, events), events
+
+
+def first_position(game: AnyGame, given_options: dict[str, Any], seats: int) -> Any:
+    """A position that a game might begin in, to be edited. Any choices of its setup are made by default."""
+    if not game.min_seats <= seats <= game.max_seats:
+        raise Malformed(f"{game.name} is for {game.min_seats} to {game.max_seats} seats, not {seats}.")
+    options, chance = game.options(given_options, seats), SimulatedChance(Random())
+    state = set_up(game, options, seats, chance)
+    for _ in range(_SETUP_ACTIONS if overrides(game, "from_position") else 1):
+        with suppress(Malformed):
+            position_start(game, position := _as_json(game.view(state)), options, seats)
+            return position
+        if to_act := game.to_act(state):
+            state = act(game, state, to_act[0], game.default_action(state, to_act[0]), chance)
+    raise Malformed(f"{game.name} cannot start from a given position.")
 
 
 def position_start(
@@ -68,7 +87,7 @@ def position_start(
         raise TooLarge(f"A position has {MAX_POSITION_BYTES // 1024} KiB at most.")
     if not overrides(game, "from_position"):
         for size in [seats] if seats else range(game.min_seats, game.max_seats + 1):
-            first = opening(game, game.options(options, size), size)
+            first = _opening(game, game.options(options, size), size)
             if first and _as_json(game.view(first[0])) == position:
                 return Start(events=tuple((event.type, _as_json(event)) for event in first[1])), size
     state = game.from_position(position, options)

@@ -37,7 +37,9 @@ def _taken(entries: Sequence[Entry]) -> Iterator[tuple[int, cmd.TakeMatchResult]
 
 def matches_in(state: Tournament, entries: Sequence[Entry]) -> list[str]:
     """Those at its tables, and any that gave a result before they were replaced."""
-    seated = [table.match_id for each in state.played for table in each.tables.values() if table.match_id]
+    seated = [
+        match for each in state.played for table in each.tables.values() if (match := table.followed_match)
+    ]
     return list(dict.fromkeys([*seated, *(command.match_id for _, command in _taken(entries))]))
 
 
@@ -73,7 +75,8 @@ def _verify_bundle(parts: Sequence[bytes], evidence: Evidence) -> Verification:
     for version, command in _taken(record.entries):
         taken[command.match_id].append((version, command))
     known, results = set(matches_in(state, record.entries)), sum(map(len, taken.values()))
-    verdict.unchecked = [caveat for caveat in verdict.unchecked if caveat.topic != "results"]
+    if state.settings.matches:
+        verdict.unchecked = [caveat for caveat in verdict.unchecked if caveat.topic != "results"]
     lines = parts[0].count(b"\n")
     for stream, part, share in zip(streams[1:], parts[1:], shares, strict=True):
         if stream not in known:
@@ -163,7 +166,9 @@ def _is_result_of(match: Match | None, command: cmd.TakeMatchResult, state: Tour
     seated = (
         each.entrants for round in state.played for each in round.tables.values() if each.match_id == match.id
     )
-    if next(seated, table.entrants) != table.entrants or match.terms.game != state.settings.game:
+    # A real table's game is whatever the director calls it.
+    other_game = state.settings.matches and match.terms.game != state.settings.game
+    if next(seated, table.entrants) != table.entrants or other_game:
         return False
     if command.outcome == "withdrawn":
         return not match.ended and match.hash.hex() == command.match_hash

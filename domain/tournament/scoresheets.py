@@ -2,12 +2,20 @@
 
 from msgspec.structs import replace
 
+from turnlog.domain.games.game import AnyGame, hides_things
+from turnlog.domain.games.registry import game_called
 from turnlog.domain.refusals import Conflict, Forbidden, Malformed
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament import events as ev
 from turnlog.domain.tournament import results
 from turnlog.domain.tournament.pending import PendingCommand
 from turnlog.domain.tournament.state import KeptScoresheet, Table, Tournament
+
+
+def game_to_score(state: Tournament) -> AnyGame | None:
+    """The installed game that is played at the tournament's real tables, if one person can follow it."""
+    game = None if state.settings.matches else game_called(state.settings.game)
+    return None if game is None or hides_things(game) else game
 
 
 def table_to_score(state: Tournament, by: str, round: int, number: int) -> Table:

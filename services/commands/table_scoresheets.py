@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from turnlog.domain.games.registry import game_called
 from turnlog.domain.match.state import Match
 from turnlog.domain.match.terms import Scoresheet, Table, Terms
 from turnlog.domain.refusals import Conflict
 from turnlog.domain.tournament.commands import OpenScoresheet
-from turnlog.domain.tournament.scoresheets import table_to_score
+from turnlog.domain.tournament.scoresheets import game_to_score, table_to_score
 from turnlog.domain.tournament.state import Tournament
 from turnlog.services.commands.matches import MatchCommands
 from turnlog.services.commands.starts import starting_point
@@ -44,7 +43,7 @@ class TableScoresheetCommands:
                     f"Table {number} has a scoresheet. Its scorer can call it off, or an arbiter void it."
                 )
             await self._commands.quotas.check(MATCHES, by)
-            entrants, usual = tuple(new.entrants or table.entrants), game_called(state.settings.game)
+            entrants, usual = tuple(new.entrants or table.entrants), game_to_score(state)
             asked = new if new.game or new.fork or usual is None else replace(new, game=usual.id)
             game, seats, options, start = await starting_point(self._matches, asked, len(entrants), played)
             terms = Terms(

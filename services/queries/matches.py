@@ -12,6 +12,7 @@ from turnlog.domain.match.state import Match
 from turnlog.domain.match.typed_chance import Need
 from turnlog.domain.refusals import NotFound
 from turnlog.infra.postgres.log import Log
+from turnlog.infra.postgres.tournaments import LAST_POSITION, newest
 from turnlog.infra.scheduling import paced
 from turnlog.services.queries.match_renderer import MatchRenderer
 from turnlog.services.queries.views.matches import Accepted, EventPage, EventView, MatchView
@@ -19,7 +20,7 @@ from turnlog.services.queries.views.previews import NeedView, Previews, need_vie
 from turnlog.services.queries.visibility import Viewpoint, Visibility, require_open, viewpoint_of
 from turnlog.services.runtime.codes import Codes
 from turnlog.services.runtime.matches import MatchRepository
-from turnlog.services.runtime.outbox import seat_label
+from turnlog.services.runtime.outbox import scorer_label, seat_label
 from turnlog.services.runtime.players import Player
 from turnlog.services.runtime.tournaments import TournamentRepository
 from turnlog.services.schemas.fields import Json
@@ -225,6 +226,11 @@ class MatchQueries:
         """The unfinished matches that the player sits in, oldest first."""
         seats = await self._log.labelled(seat_label(player.id), limit=limit)
         return [await self.show(match_id, player, None) for match_id, _ in seats]
+
+    async def scoresheets(self, player: Player, limit: int) -> list[MatchView]:
+        """Those that the player has kept, newest first."""
+        kept = await newest(self._log.database, scorer_label(player.id), LAST_POSITION, limit)
+        return [await self.show(match_id, player, None) for match_id, _ in kept]
 
     async def rematch(self, match_id: str, player: Player) -> MatchView | None:
         rematch = (await self._matches.rematch(match_id, player.id)).match

@@ -34,6 +34,7 @@ REPORTS_BY_ADDRESS = Rate("reports from one address", 0.1, 200)
 DOWNLOADS = Rate("downloads of one player's data", 0.02, 10)
 NEW_ANALYSES = Rate("new analyses for one address", 0.1, 60)
 PICTURES = Rate("pictures for one address", 2, 200)
+POSITIONS = Rate("positions checked for one address", 20, 2000)
 HEAVY = Rate("records checked or exported for one address", 5, 500)
 
 

@@ -28,13 +28,17 @@ def default_options(game_id: str) -> dict[str, Any]:
 
 @cache
 def boards() -> dict[str, dict[str, str | None]]:
-    """The addresses of the module and the styles of each game that brings a board."""
+    """The addresses of the module, the styles and the editor of each game that brings a board."""
 
     def address(name: str) -> str | None:
         return asset(name) if has_asset(name) else None
 
     return {
-        game.id: {"module": module, "styles": address(f"games/{game.id}/board.css")}
+        game.id: {
+            "module": module,
+            "styles": address(f"games/{game.id}/board.css"),
+            "editor": address(f"games/{game.id}/editor.js"),
+        }
         for game in games()
         if (module := address(f"games/{game.id}/board.js"))
     }

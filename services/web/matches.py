@@ -35,6 +35,13 @@ async def _match_page(
     shown = await request.queries.matches.page(match_id, viewer, invite or request.cookies.get(_INVITE))
     if invite is not None:
         return _without_invite(request, shown.match.id, shown.match.invite)
+    if (
+        template == "match.html"
+        and viewer
+        and (sheet := shown.match.scoresheet)
+        and sheet.scorer == viewer.id
+    ):
+        template = "scoresheet.html"
     data = {
         "match": shown.match,
         "options": shown.options,

@@ -17,6 +17,7 @@ from turnlog.services.web import (
     rules,
     seasons,
     sessions,
+    set_up,
     tournaments,
 )
 
@@ -37,6 +38,7 @@ ROUTES = Router(
         *lobby.HANDLERS,
         *matches.HANDLERS,
         *people.HANDLERS,
+        *set_up.HANDLERS,
         reference.reference_page,
         rules.rules_page,
     ],

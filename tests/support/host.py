@@ -41,6 +41,8 @@ class Host:
         self.names = {f"p{seat}": NAMES[seat] for seat in range(seats)}
         options = {"max_rounds": rounds} | ({"quick_setup": True} if game == "shape-up" else {})
         given = {"rules_version": find_game(game).rules_version, "options": options, "rated": True} | terms
+        if "terms_start" in given:
+            given["start"] = given.pop("terms_start")
         self.entries = create(
             "m_test", Terms(game=game, seats=seats, **given), self.new_seed(), "p0", self.now
         )

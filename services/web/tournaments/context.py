@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from turnlog.domain.refusals import Forbidden, NotFound, Unauthenticated
 from turnlog.domain.text import duration
+from turnlog.domain.tournament.scoresheets import game_to_score
 from turnlog.domain.tournament.settings import MAX_ENTRANTS
 from turnlog.domain.tournament.standings.wording import figure, points_text
 from turnlog.services.http.paging import whole_number
@@ -156,6 +157,7 @@ class PageContext(NamedTuple):
             "link_preview": tournament_preview(self.request, tournament),
             "api": f"/v1/tournaments/{tournament.id}",
             "staff": self.role is not None,
+            "scoresheets": state.rules_version > 1 and game_to_score(state) is not None,
             "director": self.role == "director",
             "me": await queries.entrant(self.seen, own, self.viewer_id) if own and entered else None,
             "seasons": await self.request.queries.seasons.of_tournament(tournament.id),

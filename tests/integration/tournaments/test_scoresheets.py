@@ -4,6 +4,7 @@ from tests.support import bump_positions
 from tests.support.api import new_player
 from tests.support.hall import Hall
 from tests.support.waiting import eventually
+from turnlog.domain.record.bundle import verify_file
 from turnlog.domain.record.transcript import match_transcript
 from turnlog.domain.record.verify import verify
 
@@ -47,7 +48,8 @@ def test_its_end_is_the_scorers_report_and_an_undo_takes_that_back(server):
     assert f"{match['names'][0]} resigns" in "".join(
         match_transcript(checked.record, match["version"], "end")
     )
-    assert verify(other.send("GET", f"{hall.path}/record").content).verdict.outcome == "sound"
+    bundle = other.send("GET", f"{hall.path}/bundle").content
+    assert (verify_file(bundle).verdict.outcome, bundle.count(b'{"header"')) == ("sound", 2)
 
 
 def test_staff_carry_on_a_scoresheet_whose_phone_has_died(server):

@@ -64,10 +64,10 @@ function hints({ legal, position }, seat) {
 const placeOf = (button) => ({ button, row: Number(button.dataset.row), col: Number(button.dataset.col) });
 
 /** @param {HTMLElement} frame @param {SVGElement} previewLayer @param {PlaySettings<Bump.Game>} play @param {number} seat */
-export function createMoves(frame, previewLayer, { controls, onAction, previews }, seat) {
+export function createMoves(frame, previewLayer, { controls, onAction, previews, anyMove }, seat) {
   const layer = h("div", { class: "moves", role: "group", "aria-label": "Your moves" });
   layer.addEventListener("keydown", onkeydown);
-  layer.addEventListener("click", (event) => event.target === layer && pick(null));
+  layer.addEventListener("click", (event) => event.target === layer && pressedElsewhere(event));
   /** @type {Match<Bump.Game> | null} */
   let match = null;
   /** @type {string | null} */
@@ -211,7 +211,7 @@ export function createMoves(frame, previewLayer, { controls, onAction, previews 
       buttons.flatMap((button) => (picked && button.dataset.subject === picked ? [button, directions] : [button])),
     );
     fill(controls, picked ? h("p", { class: "hint" }, "Choose a direction.") : hints(match, seat));
-    if (picked) preview(chosen);
+    if (chosen.length) preview(chosen);
   }
 
   /** @param {string | null} subject */
@@ -220,6 +220,23 @@ export function createMoves(frame, previewLayer, { controls, onAction, previews 
     picked = subject;
     draw();
     find(focus, layer)?.focus({ preventScroll: true });
+  }
+
+  /**
+   * A press where no legal action lies. For a scorer it is an action all the same, which the rules then explain.
+   * @param {MouseEvent} event
+   */
+  function pressedElsewhere({ offsetX, offsetY }) {
+    if (!anyMove || !match) return pick(null);
+    const { squares, dice } = position();
+    const [row, col] = [offsetY, offsetX].map((at) => Math.floor((at * squares[0].length) / layer.offsetWidth));
+    if (!picked && dice.some((die) => die.row === row && die.col === col)) return pick(`move ${row} ${col}`);
+    if (!picked) return onAction({ type: "spawn", row, col });
+    const directions = /** @type {Bump.Direction[]} */ (Object.keys(STEPS));
+    const direction = directions.find((way) => picked === `move ${row - STEPS[way][0]} ${col - STEPS[way][1]}`);
+    pick(null);
+    if (direction)
+      onAction({ type: "move", row: row - STEPS[direction][0], col: col - STEPS[direction][1], direction });
   }
 
   /**

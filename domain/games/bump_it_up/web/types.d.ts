@@ -17,6 +17,7 @@ declare namespace Bump {
     squares: Colour[][];
     colours: Colour[];
     dice: { seat: number; level: number; row: number; col: number }[];
+    turn: number;
     actions_left: number;
   };
   type Action =

@@ -3,6 +3,9 @@ import { capitalise, count, fill, find, h, seatName } from "turnlog/board";
 import { ICONS, inline, shape } from "./art.js";
 import { questionWording, SPECIALS, TOKEN_NAMES, TOKEN_USES } from "./wording.js";
 
+/** @type {ShapeUp.Token[]} */
+const FOR_SALE = ["defense", "2x", "attack"];
+
 /** @param {Child} label @param {Child} effect @param {() => void} onclick @param {string} [kind] */
 const choice = (label, effect, onclick, kind) =>
   h("button", { type: "button", class: kind, onclick }, h("span", {}, label), effect && h("small", {}, effect));
@@ -16,7 +19,7 @@ const tokenLabel = (token) => [inline(ICONS[token]()), TOKEN_NAMES[token]];
  * @param {Mark} mark
  * @param {PlaySettings<ShapeUp.Game>} play
  */
-export function drawChoices(match, spaces, mark, { onAction, previews }) {
+export function drawChoices(match, spaces, mark, { onAction, previews, anyMove }) {
   const { question, phase, players, turn } = match.position;
   const row = h("div", { class: "row" });
 
@@ -51,6 +54,11 @@ export function drawChoices(match, spaces, mark, { onAction, previews }) {
     return choice(label, [price, buying && TOKEN_USES[action.token]], () => onAction(action));
   }
 
+  /** For a scorer, whom the rules then tell why it cannot be bought. @param {ShapeUp.Token} token */
+  const refusedPurchase = (token) =>
+    !match.legal.some((action) => action.type === "buy" && action.token === token) &&
+    choice(`Buy ${TOKEN_NAMES[token]}`, null, () => onAction({ type: "buy", token }), "muted");
+
   /** Selling and attacking take a second press, so that the shop fits two rows. @param {Child} [buttons] */
   function showShop(buttons) {
     const hadFocus = row.contains(document.activeElement);
@@ -65,6 +73,7 @@ export function drawChoices(match, spaces, mark, { onAction, previews }) {
             attacks.length > 0 && choice("Attack…", TOKEN_USES.attack, () => showShop(attacks)),
             sales.length > 0 && choice("Sell…", "a token, for coins", () => showShop(sales)),
             match.legal.map((action) => action.type === "buy" && trade(action)),
+            anyMove && FOR_SALE.map(refusedPurchase),
           ],
     );
     if (hadFocus) find("button", row)?.focus({ preventScroll: true });

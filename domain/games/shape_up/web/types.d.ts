@@ -19,6 +19,7 @@ declare namespace ShapeUp {
     players: ({ shape: string | null; space: number | null; coins: number } & Record<Token, number>)[];
     specials: Record<string, number>;
     super_defense: { space?: number | null; seat?: number | null } | null;
+    first: number;
     turn: number;
     phase: string;
     question: Question | null;

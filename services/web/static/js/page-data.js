@@ -9,7 +9,7 @@ export const session = embedded("session");
 
 /** @type {Record<string, string>} */
 const gameNames = embedded("game-names");
-/** @type {Record<string, { module: string, styles: string | null } | undefined>} */
+/** @type {Record<string, { module: string, styles: string | null, editor: string | null } | undefined>} */
 const boards = embedded("boards");
 const data = embedded("data");
 

@@ -1,11 +1,13 @@
 // The API's refusals, as errors.
 
 export class Problem extends Error {
-  /** @param {number} status @param {{ detail?: string, type?: string } | null} body */
+  /** @param {number} status @param {{ detail?: string, type?: string, needs?: string } | null} body */
   constructor(status, body) {
     super(body?.detail ?? `The server answered ${status}.`);
     this.status = status;
     this.slug = body?.type?.split("/").pop();
+    /** For `chance-needed`. */
+    this.need = body?.needs ? /** @type {Need} */ (/** @type {unknown} */ (body)) : undefined;
   }
 }
 

@@ -9,9 +9,10 @@ export function recall(name) {
   }
 }
 
-/** @param {string} name @param {unknown} value */
+/** Null forgets it. @param {string} name @param {unknown} value */
 export function remember(name, value) {
   try {
-    localStorage.setItem(`turnlog-${name}`, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(`turnlog-${name}`);
+    else localStorage.setItem(`turnlog-${name}`, JSON.stringify(value));
   } catch {}
 }

@@ -44,7 +44,7 @@ export const presentNames = (match) => match.names.flatMap((name) => name || [])
 
 /**
  * Where a match stands, in a few words for somebody who is watching.
- * @param {MatchSummary & { to_act?: number[], unready?: number[], chain_due?: number[] }} match
+ * @param {MatchSummary & { to_act?: number[], unready?: number[], chain_due?: number[], out?: number[] }} match
  */
 export function statusText(match) {
   /** @param {number[]} seats */
@@ -53,7 +53,8 @@ export function statusText(match) {
   if (match.status === "void") return "Void";
   const awaited = match.chain_due?.length ? match.chain_due : match.unready;
   if (awaited?.length) return `Waiting for ${named(awaited)}`;
-  const empty = match.seats - match.players.filter(Boolean).length;
+  const unused = match.out?.filter((seat) => !match.players[seat]) ?? [];
+  const empty = match.seats - match.players.filter(Boolean).length - unused.length;
   if (match.status === "open") return empty ? `Waiting for ${count(empty, "player")}` : "About to start";
   if (match.status === "running" && match.to_act?.length === 0) return "Waiting";
   if (match.status === "running") return `${named(match.to_act ?? [])} to play`;

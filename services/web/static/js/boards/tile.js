@@ -41,7 +41,7 @@ export async function matchTile(match, { title = gameName(match.game), options, 
           "li",
           { class: now.to_act.includes(seat) && "acting" },
           board.mark(seat),
-          h("bdi", {}, now.players[seat] ? seatName(now, seat) : (names[seat] ?? "Empty seat")),
+          h("bdi", {}, now.players[seat] || now.scoresheet ? seatName(now, seat) : (names[seat] ?? "Empty seat")),
           h(
             "span",
             { class: "number" },

@@ -11,7 +11,7 @@ const DOUBLE_TAP_MS = 500;
  * With a quick answer and no animation, the next choice is under the finger before a double tap has ended.
  * @param {MouseEvent} press
  */
-function guardAgainstSecondTap({ clientX, clientY }) {
+export function guardAgainstSecondTap({ clientX, clientY }) {
   const guard = h("div", { class: "tap-guard" });
   Object.assign(guard.style, { left: `${clientX}px`, top: `${clientY}px` });
   document.body.append(guard);

@@ -36,7 +36,11 @@ export function drawPlayers(list, match, board, { clocks = true, links = true, y
         h(
           "div",
           { class: "who" },
-          !id ? h("span", { class: "muted" }, "Empty seat") : links ? h("a", { href: `/players/${id}` }, name) : name,
+          !id && !match.scoresheet
+            ? h("span", { class: "muted" }, "Empty seat")
+            : id && links
+              ? h("a", { href: `/players/${id}` }, name)
+              : name,
           id && links && (you === null ? id === session.player?.id : you === seat) && badge("You", "attention you"),
           match.bots[seat] && badge("Bot", "bot"),
           weakness && badge(weakness, "warn"),

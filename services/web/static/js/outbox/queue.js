@@ -16,7 +16,10 @@ const needsSignIn = (/** @type {Problem} */ { status, message }) =>
 function setback(error) {
   if (!(error instanceof Problem) || isTemporary(error) || error.status >= 500) return null;
   if (needsSignIn(error)) return { state: "signed-out" };
-  return { state: "refused", refusal: { slug: error.slug, detail: error.message } };
+  return {
+    state: "refused",
+    refusal: { slug: error.slug, detail: error.message, ...(error.need && { need: error.need }) },
+  };
 }
 
 /**

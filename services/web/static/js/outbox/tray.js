@@ -35,6 +35,7 @@ const signInLink = () =>
 /** @param {OutboxEntry} entry @returns {Child} */
 function status({ kind, state, refusal }) {
   if (state === "signed-out") return ["Not sent: you were signed out. ", signInLink(), " again, and it is sent."];
+  if (refusal?.need) return "Not finished: it needs a die or a card.";
   if (refusal && kind === "move") return "Not played: the match changed before it arrived.";
   if (refusal) return `Not saved. ${inPlainWords(refusal.detail)}`;
   return `Not sent yet. ${whereKept()}`;

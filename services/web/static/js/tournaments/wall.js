@@ -18,7 +18,7 @@ async function show(place, match) {
   const state = required(shown.get(place), "the place's state");
   if (state.match && state.match.version >= match.version) return;
   // An entrant who has not sat down yet has no name in the match, and one who has may go by another.
-  const names = JSON.parse(dataOf(place, "names"));
+  const names = match.scoresheet ? match.names : JSON.parse(dataOf(place, "names"));
   state.match = { ...match, names };
   state.tile ??= matchTile(state.match, { title: place.dataset.title, names }).then((tile) => {
     fill(place, tile.element);

@@ -37,6 +37,7 @@ interface MatchSummary {
   rated: boolean;
   spectator_delay_seconds: number;
   table: { tournament_id: string; number: number } | null;
+  scoresheet: { chance: string } | null;
 }
 
 interface Match<G extends Game = Game> extends MatchSummary {
@@ -66,6 +67,7 @@ interface Match<G extends Game = Game> extends MatchSummary {
   invite: string | null;
   created_by: string;
   takebacks: { may_ask: number[]; request: { seat: number; awaited: number[] } | null } | null;
+  scoresheet: { chance: string; can_undo: boolean } | null;
 }
 
 type MatchEvent<G extends Game = Game> = G["event"] & {
@@ -98,9 +100,23 @@ interface Accepted {
   receipt?: Receipt | null;
 }
 
+/** What a scorer must type next. */
+interface Need {
+  needs: "die" | "card";
+  count: number;
+  seat: number | null;
+  so_far: string[];
+  cards: { id: string; text: string }[];
+}
+
+interface PositionPreview {
+  match: Match;
+  options: Fields;
+}
+
 interface Previews {
   version: number;
-  previews: { action: unknown; events: PreviewedEvent[] | null }[];
+  previews: { action: unknown; events: PreviewedEvent[] | null; need?: Need | null }[];
 }
 
 interface Receipt {
@@ -294,6 +310,7 @@ interface SiteAnswers {
     pubKeyCredParams: { type: "public-key"; alg: number }[];
     excludeCredentials?: { type: "public-key"; id: string }[];
   };
+  "POST /play/position": PositionPreview;
   "POST /qr": { url: string; size: number; outline: string };
 }
 

@@ -10,6 +10,8 @@ interface PlaySettings<G extends Game = Game> {
   onAction(action: G["action"]): void;
   /** The events that an action would bring, or null if they are not known. */
   previews(action: G["action"]): Promise<PreviewedEvent<G>[] | null>;
+  /** A scorer enters what was played, and should be told why if it was not legal. So offer illegal actions too. */
+  anyMove?: boolean;
 }
 
 interface BoardSettings<G extends Game = Game> {
@@ -56,6 +58,25 @@ type GameBoard<G extends Game = Game> = Partial<Omit<Board<G>, "show">> & {
 interface Renderer {
   needsOptions?: boolean;
   createBoard(element: HTMLElement, settings: BoardSettings): GameBoard;
+}
+
+interface EditorSettings<G extends Game = Game> {
+  /** The editor's own, to change in place. */
+  position: G["position"];
+  options: G["options"];
+  /** By seat. */
+  names: string[];
+  /** Whether a real table is to be copied, so that a random layout would be in the way. */
+  blank: boolean;
+  /** `missing` says what has yet to be laid out. */
+  onChange(position: G["position"], missing?: string): void;
+}
+
+/** A game's editor.js. */
+interface Editor {
+  /** Otherwise the page draws the position under it. */
+  drawsBoard?: boolean;
+  createEditor(element: HTMLElement, settings: EditorSettings): void;
 }
 
 /** A union of events, from the data of each type. */

@@ -20,7 +20,7 @@ interface OutboxEntry extends NewOutboxEntry {
   key: string;
   at: number;
   state: "waiting" | "signed-out" | "refused";
-  refusal?: { slug?: string; detail: string };
+  refusal?: { slug?: string; detail: string; need?: Need };
 }
 
 interface OutboxChange {

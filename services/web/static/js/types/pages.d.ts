@@ -45,6 +45,11 @@ interface PageData {
       seat: number | null;
     }[];
   };
+  setUp: {
+    table: { path: string; names: string[]; entrants: string[] } | null;
+    carryOn: Fields | null;
+    own: Match[];
+  };
   tournament: { id: string; version: number; past: boolean; tables?: boolean; code?: string };
   /** A tournament that is still to be created has no id, and may be the next of a season. */
   tournamentSettings: { id?: string; season?: string | null; options?: Fields | null };
