@@ -329,12 +329,14 @@ class Tour:
         match, players = start_match(self._server)
         message = players[0].post(f"/v1/matches/{match['id']}/talk", {"text": "Spam."})
         own |= {"invitation_id": invitation["id"], "report_id": report["id"], "message_id": message["id"]}
+        own["season_id"] = self._director.post("/v1/seasons", {"name": "Spam"})["id"]
         own |= self._entered(2, "any") | {"role": "moderator"}
         for route in (
             "DELETE /v1/invitations/{invitation_id}",
             "DELETE /v1/reports/{report_id}",
             "DELETE /v1/moderation/messages/{message_id}",
             "DELETE /v1/moderation/tournaments/{tournament_id}",
+            "DELETE /v1/moderation/seasons/{season_id}",
             *(f"{method} {_P}/{what}" for what in ("ban", "roles/{role}") for method in ("PUT", "DELETE")),
         ):
             self.call(route, own, _WHY, self._admin)

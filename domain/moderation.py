@@ -12,7 +12,7 @@ Role = Literal["moderator", "organizer"]
 Flag = Role | Literal["banned", "name-held"]
 InvitedAs = Literal["player", "organizer"]
 SignInMethod = Literal["registration", "code", "admin-code", "recovery", "passkey", "replacement"]
-ReportKind = Literal["name", "message", "tournament"]
+ReportKind = Literal["name", "message", "tournament", "season"]
 ActType = Literal[
     "ban",
     "lift-ban",
@@ -20,6 +20,7 @@ ActType = Literal[
     "free-name",
     "remove-message",
     "remove-tournament",
+    "remove-season",
     "dismiss-report",
     "appoint",
     "dismiss",

@@ -260,7 +260,7 @@ class Backend:
                 accounts, AccountStore(self.database), self._players, self._secret, heartbeat.now
             ),
             admission,
-            ReportCommands(accounts, self._players, self._rooms, self.tournaments, log),
+            ReportCommands(accounts, self._players, self._rooms, self.tournaments, self._seasons, log),
             ModerationCommands(
                 accounts,
                 self._players,
@@ -268,6 +268,7 @@ class Backend:
                 self.tournaments,
                 settings,
                 entrants,
+                seasons,
                 talk,
                 log,
                 heartbeat.now,
@@ -307,7 +308,7 @@ class Backend:
             self._statuses,
             accounts,
             PersonalData(accounts, history, leaderboards, strikes, *stores, tournaments, seasons, log),
-            ModerationQueries(stores[1], players, tournaments, log),
+            ModerationQueries(stores[1], players, tournaments, self._seasons, log),
             strikes,
             MatchQueries(matches, tournaments, self._visibility, self._renderer, log, codes, now),
             AnalysisQueries(self._visibility, self._renderer, self._analyst),

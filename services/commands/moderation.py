@@ -1,4 +1,4 @@
-"""What moderators do to players, messages and tournaments. Each act is logged with its author and reason."""
+"""What moderators do to players, messages and events. Each act is logged with its author and reason."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +15,7 @@ from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.moderation import Act
 from turnlog.services.commands.account_changes import AccountWriter, lock
 from turnlog.services.commands.entrants import EntrantCommands
+from turnlog.services.commands.seasons import SeasonCommands
 from turnlog.services.commands.talk import TalkCommands
 from turnlog.services.commands.tournament_settings import SettingsCommands
 from turnlog.services.runtime.outbox import member_label
@@ -36,13 +37,14 @@ class ModerationCommands:
         tournaments: TournamentRepository,
         settings: SettingsCommands,
         entrants: EntrantCommands,
+        seasons: SeasonCommands,
         talk: TalkCommands,
         log: Log,
         now: Callable[[], int],
     ) -> None:
         self._writer, self._players, self._statuses = writer, players, statuses
         self._tournaments, self._settings, self._entrants = tournaments, settings, entrants
-        self._talk, self._log, self._now = talk, log, now
+        self._seasons, self._talk, self._log, self._now = seasons, talk, log, now
 
     async def ban(self, by: str, player_id: str, reason: str, until: datetime | None) -> None:
         """It takes the place of any earlier ban."""
@@ -125,6 +127,10 @@ class ModerationCommands:
         reason = clean_reason(reason)
         state = await self._settings.delete(tournament_id, ADMIN)
         await self._note(Act(by, "remove-tournament", state.director, state.id, reason), settles=state.id)
+
+    async def remove_season(self, by: str, season_id: str, reason: str) -> None:
+        reason, state = clean_reason(reason), await self._seasons.delete(season_id, ADMIN)
+        await self._note(Act(by, "remove-season", state.owner, state.id, reason), settles=state.id)
 
     async def note(
         self, type: ActType, player_id: str | None, subject: str | None = None, reason: str | None = None

@@ -1,4 +1,4 @@
-"""Reporting a name, a message or a tournament, and dismissing a report."""
+"""Reporting a name, a message or an event, and dismissing a report."""
 
 from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.moderation import ReportKind
@@ -12,6 +12,7 @@ from turnlog.services.runtime.idempotency import IdempotencyKey, earlier_request
 from turnlog.services.runtime.ids import new_id
 from turnlog.services.runtime.players import PlayerRepository
 from turnlog.services.runtime.rooms import RoomRepository
+from turnlog.services.runtime.seasons import SeasonRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 
 
@@ -22,9 +23,10 @@ class ReportCommands:
         players: PlayerRepository,
         rooms: RoomRepository,
         tournaments: TournamentRepository,
+        seasons: SeasonRepository,
         log: Log,
     ) -> None:
-        self._rooms = rooms
+        self._rooms, self._seasons = rooms, seasons
         self._writer, self._players, self._tournaments, self._log = writer, players, tournaments, log
 
     async def add(
@@ -59,6 +61,8 @@ class ReportCommands:
             return subject, (await self._players.get(subject)).name
         if kind == "message":
             return (await self._rooms.text(subject)).owner, None
+        if kind == "season":
+            return (await self._seasons.existing(subject)).owner, None
         return (await self._tournaments.existing(subject)).director, None
 
     async def dismiss(self, by: str, report_id: str, reason: str) -> None:

@@ -123,12 +123,13 @@ class SeasonCommands:
             await self._log.drop_replaced_text(name_hash)
         return state
 
-    async def delete(self, season_id: str, by: str) -> None:
+    async def delete(self, season_id: str, by: str) -> Season:
         """Its tournaments stay. The names go first, so that one who is cut short can ask again."""
         self.require_organizer(await self._seasons.head(season_id), by)
         await self._log.erase_texts_of(season_id)
-        await self._send(season_id, by, ev.SeasonDeleted())
+        state = await self._send(season_id, by, ev.SeasonDeleted())
         await self._log.erase_texts_of(season_id)
+        return state
 
     async def set_organizer(self, season_id: str, by: str, player_id: str, organizes: bool) -> Season:
         async def prepare(_: Season) -> Asked:

@@ -32,7 +32,7 @@ class NewBan(Grounds, frozen=True):
 class NewAbuseReport(Grounds, frozen=True):
     kind: ReportKind
     subject: Id
-    """The id of the player, the message or the tournament."""
+    """The id of the player, message, tournament or season."""
     tournament_id: Id | None = None
     """For the name that a player has in this tournament."""
 
@@ -70,7 +70,7 @@ async def _moderating(request: HttpRequest, player_id: str) -> tuple[str, str]:
 
 @post("/reports")
 async def file_report(request: HttpRequest, data: NewAbuseReport) -> FiledReport:
-    """Report a name, a message or a tournament. Only moderators see who did."""
+    """Report a name, a message, a tournament or a season. Only moderators see who did."""
     player = await request.refuse_banned(await request.player())
     request.services.limits.spend(REPORTS_BY_PLAYER, player.id)
     request.services.limits.spend(REPORTS_BY_ADDRESS, request.address)
@@ -162,6 +162,16 @@ async def remove_tournament(
     await request.commands.moderation.remove_tournament(by, tournament_id, _reason(data, reason))
 
 
+@delete("/moderation/seasons/{season_id:str}")
+async def remove_season(
+    request: HttpRequest, season_id: str, data: Grounds | None = None, reason: QueryReason = None
+) -> None:
+    """As a moderator, delete a season. Its tournaments stay."""
+    await request.commands.moderation.remove_season(
+        (await request.moderator()).id, season_id, _reason(data, reason)
+    )
+
+
 @get("/moderation/log")
 async def list_acts(
     request: HttpRequest,
@@ -224,6 +234,7 @@ ROUTES = Router(
         take_role,
         remove_message,
         remove_tournament,
+        remove_season,
         list_acts,
         issue_invitation,
         list_invitations,

@@ -7,6 +7,7 @@ from litestar.params import Parameter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnlog.domain.match.terms import ADMIN
 from turnlog.domain.refusals import Malformed
 from turnlog.domain.season.members import ERASED
 from turnlog.domain.text import listed
@@ -84,7 +85,9 @@ async def delete_season(request: HttpRequest, season_id: str) -> SeasonSummary:
     """Delete it for good, and erase its name and roster. Its tournaments stay."""
     by, _ = await sender_of(request)
     name = (await request.queries.seasons.load(season_id)).name
-    await request.commands.seasons.delete(season_id, by)
+    owner = (await request.commands.seasons.delete(season_id, by)).owner
+    if by == ADMIN != owner:
+        await request.commands.moderation.note("remove-season", owner, season_id)
     return SeasonSummary(season_id, name)
 
 

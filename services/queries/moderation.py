@@ -1,6 +1,7 @@
 """The queue of reports, the moderators' log, open invitations, and who has a role or a ban."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from turnlog.domain.moderation import Flag
@@ -18,6 +19,7 @@ from turnlog.services.queries.views.moderation import (
     ReportQueue,
 )
 from turnlog.services.runtime.players import THE_ADMIN, Player, PlayerRepository
+from turnlog.services.runtime.seasons import SeasonRepository
 from turnlog.services.runtime.tournaments import TournamentRepository
 
 _EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
@@ -40,8 +42,14 @@ def _next(rows: Sequence[tuple[object, datetime]], limit: int) -> str | None:
 
 class ModerationQueries:
     def __init__(
-        self, store: ModerationStore, players: PlayerRepository, tournaments: TournamentRepository, log: Log
+        self,
+        store: ModerationStore,
+        players: PlayerRepository,
+        tournaments: TournamentRepository,
+        seasons: SeasonRepository,
+        log: Log,
     ) -> None:
+        self._seasons = seasons
         self._store, self._players, self._tournaments, self._log = store, players, tournaments, log
 
     async def reports(self, cursor: int, limit: int) -> ReportQueue:
@@ -50,9 +58,14 @@ class ModerationQueries:
         page = [row for row, _ in rows[:limit]]
         people = await self._people(each for row in page for each in (row.reporter, row.player))
         messages = await self._log.texts({row.subject for row in page if row.kind == "message"})
-        texts: dict[str, str | None] = {each.id: each.body for each in messages.values()}
-        for subject in {row.subject for row in page if row.kind == "tournament"}:
-            texts[subject] = await self._tournament_text(subject)
+        texts = {each.id: each.body for each in messages.values()}
+        for kind, subject in {(row.kind, row.subject) for row in page}:
+            with suppress(NotFound):
+                if kind == "tournament":
+                    names = await self._tournaments.names(await self._tournaments.existing(subject), [])
+                    texts[subject] = "\n".join(filter(None, [names.tournament, names.description]))
+                elif kind == "season":
+                    texts[subject] = await self._seasons.name(await self._seasons.existing(subject))
         reports = [
             AbuseReport(
                 row.id,
@@ -105,10 +118,3 @@ class ModerationQueries:
         wanted = {each for each in ids if each}
         lost = {each: Player(each, "Unknown player") for each in wanted}
         return lost | await self._players.find(wanted) | {THE_ADMIN.id: THE_ADMIN}
-
-    async def _tournament_text(self, tournament_id: str) -> str | None:
-        try:
-            names = await self._tournaments.names(await self._tournaments.existing(tournament_id), [])
-        except NotFound:
-            return None
-        return "\n".join(filter(None, [names.tournament, names.description]))

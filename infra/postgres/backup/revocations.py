@@ -82,7 +82,7 @@ async def apply_revocations(
     for table, (columns, rows) in revoked.kept.items():
         keep = SQL["keep_rows"].format(table=table, columns=", ".join(columns), **_KEPT[table]._asdict())
         await transaction.execute(keep, rows)
-    for statement in ("drop_codes", "hold_names", "unlist_removed_tournaments"):
+    for statement in ("drop_codes", "hold_names", "unlist_removed"):
         await transaction.execute(SQL[statement])
     for statement in ("erase", "erase_account", "drop_tokens"):
         await transaction.executemany(PLAYERS_SQL[statement], [tuple(row) for row in revoked.erased_players])

@@ -52,10 +52,10 @@ WITH said AS (DELETE FROM texts WHERE owner = $1), refused AS (DELETE FROM refus
 UPDATE players SET name = NULL WHERE id = $1;
 
 -- name: erase_account
--- A report of their tournament stays, since the tournament does.
+-- A report of their tournament or season stays, since that does.
 WITH phrase AS (DELETE FROM recovery_phrases WHERE player = $1), keys AS (DELETE FROM passkeys WHERE player = $1),
     flags AS (DELETE FROM player_flags WHERE player = $1), invited AS (DELETE FROM invitations WHERE author = $1),
-    reported AS (DELETE FROM reports WHERE reporter = $1 OR player = $1 AND kind <> 'tournament')
+    reported AS (DELETE FROM reports WHERE reporter = $1 OR player = $1 AND kind IN ('name', 'message'))
 UPDATE moderation_acts SET reason = NULL, detail = NULL WHERE player = $1;
 
 -- name: announce

@@ -49,9 +49,10 @@ ON CONFLICT {on_conflict};
 -- name: hold_names
 UPDATE players SET name = detail FROM player_flags WHERE player = players.id AND flag = 'name-held' AND name IS NOT NULL;
 
--- name: unlist_removed_tournaments
+-- name: unlist_removed
 DELETE FROM labels
-WHERE label = 'tournaments' AND stream IN (SELECT subject FROM moderation_acts WHERE type = 'remove-tournament');
+WHERE label IN ('tournaments', 'seasons')
+    AND stream IN (SELECT subject FROM moderation_acts WHERE type IN ('remove-tournament', 'remove-season'));
 
 -- name: drop_codes
 -- Any of them may have been spent or replaced since.

@@ -15,11 +15,11 @@ class AbuseReport(Struct, frozen=True):
     reason: str
     kind: ReportKind
     subject: str
-    """The id of the player, the message or the tournament."""
+    """The id of the player, message, tournament or season."""
     player: Player
     """Whose it is."""
     text: str | None
-    """A name as it was then; a message; or a tournament's name and description. Null once it has gone."""
+    """A name as it was then; a message; or an event's name and description. Null once it has gone."""
     place: str | None
     """The match or tournament that a message is in."""
 

@@ -44,6 +44,8 @@ def test_a_banned_player_finishes_their_match_but_cannot_create_join_talk_or_ren
         ("POST", f"/v1/matches/{ended['id']}/rematch", {}),
         ("POST", f"/v1/matches/{running['id']}/talk", {"text": "Buy now"}),
         ("POST", "/v1/tournaments", TOURNAMENT),
+        ("POST", "/v1/seasons", {"name": "Buy now"}),
+        ("POST", "/v1/matches", MATCH | {"scoresheet": {"names": ["Buy", "now"], "chance": "fair"}}),
         ("POST", "/v1/tournaments/join", {"code": hall.get()["join_code"]}),
         ("POST", f"{hall.path}/entrants/claim", {"code": hall.entrants[0]["code"]}),
         ("PATCH", hers.path, {"name": "Buy now"}),
@@ -110,10 +112,12 @@ def test_a_forced_name_holds_in_the_account_and_in_its_tournaments(server, mo):
 
     for hall in (entered, crowded):
         enter(hall)
+    mo.post("/v1/reports", {"kind": "name", "subject": ada.id, "tournament_id": entered.id} | WHY)
+    assert [each["text"] for each in reports_of(mo, ada.id)] == ["Ruder"]
     mo.refused("malformed", "PATCH", path, {"name": "Polite"})
     assert mo.patch(path, WHY | {"name": "Polite"})["name"] == enter(later)["name"] == "Polite"
     names = [hall.get("/entrants")["entrants"][-1]["name"] for hall in (entered, crowded)]
-    assert names == ["Polite", "Entrant 2"]
+    assert (names, reports_of(mo, ada.id)) == (["Polite", "Entrant 2"], [])
     assert "moderator" in ada.refused("forbidden", "PATCH", "/v1/players/me", {"name": "Rude"})
     mo.patch(path, {"name": "Polite", "hold": False, "reason": "Sorry."})
     assert ada.patch("/v1/players/me", {"name": "Kind"})["name"] == "Kind"
@@ -141,7 +145,8 @@ def test_reports_share_one_queue_and_each_act_settles_its_own(server, mo):
         f"/v1/matches/{match['id']}/talk",
     )
     message = bo.post(talk, {"text": "Rude words"})["id"]
-    subjects = {"name": bo.id, "message": message, "tournament": hall.id}
+    season = bo.post("/v1/seasons", {"name": "Rude year"})["id"]
+    subjects = {"name": bo.id, "message": message, "tournament": hall.id, "season": season}
     for reporter in (ada, ada, new_player(server)):
         for kind, subject in subjects.items():
             reporter.post("/v1/reports", {"kind": kind, "subject": subject} | WHY)
@@ -149,7 +154,7 @@ def test_reports_share_one_queue_and_each_act_settles_its_own(server, mo):
         ada.refused("not-found", "POST", "/v1/reports", {"kind": kind, "subject": "nothing"} | WHY)
     bo.patch("/v1/players/me", {"name": "Changed in time"})
     queue = reports_of(mo, *subjects.values())
-    assert [each["text"] for each in queue] == ["Player 1", "Rude words", "Rude cup\nRuder"] * 2
+    assert [each["text"] for each in queue] == ["Player 1", "Rude words", "Rude cup\nRuder", "Rude year"] * 2
     assert ({each["player"]["id"] for each in queue}, queue[1]["place"]) == ({bo.id}, match["id"])
     first = mo.get("/v1/reports", limit=1)
     assert (
@@ -161,13 +166,14 @@ def test_reports_share_one_queue_and_each_act_settles_its_own(server, mo):
         f"reports/{queue[0]['id']}",
         f"moderation/messages/{message}",
         f"moderation/tournaments/{hall.id}",
+        f"moderation/seasons/{season}",
     ):
         ada.refused("forbidden", "DELETE", f"/v1/{path}", WHY)
         mo.delete(f"/v1/{path}", params=WHY)
         mo.refused("not-found", "DELETE", f"/v1/{path}", WHY)
     assert reports_of(mo, *subjects.values()) == ada.get(talk)["messages"] == []
     hall.refused("not-found", "GET", "")
-    done = ["dismiss-report", "remove-message", "remove-tournament"]
+    done = ["dismiss-report", "remove-message", "remove-tournament", "remove-season"]
     assert logged(mo, bo) == [(each, mo.id, "Spam.") for each in done]
     assert [each["type"] for each in bo.get("/v1/players/me/account")["notices"]] == done[:0:-1]
 

@@ -1,12 +1,15 @@
-// Reporting a name, a message or a tournament to the moderators, who can instead remove one at once.
+// Reporting a name, a message or an event to the moderators, who can instead remove one at once.
 import { call, ensurePlayer, post } from "./api.js";
 import { h } from "./dom.js";
 import { session } from "./page-data.js";
 import { ask, leaveFor, toast } from "./ui.js";
 
+/** What a button that calls `report` does, for this viewer. */
+export const REPORT = session.moderates ? "Remove" : "Report";
+
 /**
- * @param {string} kind "name", "message" or "tournament"
- * @param {string} subject The id of the player, message or tournament.
+ * @param {string} kind "name", "message", "tournament" or "season"
+ * @param {string} subject The id of the player, or of that thing.
  * @param {string} [tournament] For the name that a player has in this tournament.
  */
 export function report(kind, subject, tournament) {
@@ -28,7 +31,7 @@ const remove = (kind, subject) =>
     danger: true,
     async work(fields) {
       await call("DELETE", `/v1/moderation/${kind}s/${subject}`, fields);
-      if (kind === "tournament") await leaveFor("/tournaments");
+      if (kind !== "message") await leaveFor(`/${kind}s`);
       toast("Removed.");
     },
   });

@@ -1,7 +1,7 @@
 // A tournament's current announcement, as a banner on its pages, its matches' and its projector.
 import { $, fill, find, h } from "../dom.js";
 import { recall, remember } from "../remembered.js";
-import { report } from "../report.js";
+import { REPORT, report } from "../report.js";
 import { ask, button } from "../ui.js";
 import { dateTime } from "../words.js";
 
@@ -14,7 +14,7 @@ let shownId = "";
 /** @param {Message[]} messages */
 function listAll(messages) {
   const items = messages.toReversed().map(({ id, text, name, at }) => {
-    const reporting = button("Report", () => report("message", id), { class: "link" });
+    const reporting = button(REPORT, () => report("message", id), { class: "link" });
     const about = h("p", { class: "hint" }, h("bdi", {}, name), ` · ${dateTime(at)} · `, reporting);
     return h("li", {}, h("div", { class: "grow" }, h("bdi", {}, text), about));
   });

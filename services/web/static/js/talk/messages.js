@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { session } from "../page-data.js";
 import { withQuery } from "../query.js";
 import { recall, remember } from "../remembered.js";
-import { report } from "../report.js";
+import { REPORT, report } from "../report.js";
 import { ask, button } from "../ui.js";
 import { dateTime } from "../words.js";
 
@@ -47,7 +47,7 @@ function offerActions(message) {
     { class: "row" },
     !isArbiters(message) && button("Mute this person", closing(mute)),
     button(
-      "Report this message",
+      `${REPORT} this message`,
       closing(() => report("message", message.id)),
     ),
   );
