@@ -18,6 +18,7 @@ def pages(start_server):
     ended, pair = start_match(server, players=[ada, others[0]], options={"max_rounds": 1})
     ada.post(f"/v1/matches/{ended['id']}/disputes", {"version": 1, "reason": MARKUP_NAME})
     play(ada.match(ended), pair)
+    ada.post(f"/v1/matches/{ended['id']}/talk", {"text": MARKUP_NAME})
     turns = []
     for game, seated in (("bump-it-up", pair), ("shape-up", [ada, *others])):
         match, _ = start_match(server, game, players=seated, clock={"bank_seconds": 3000})
@@ -40,6 +41,7 @@ def pages(start_server):
         (nobody, f"/matches/{waiting['id']}", "#seating form", True),
         (ada, f"/matches/{ended['id']}", "#ending:not([hidden])", True),
         (nobody, f"/matches/{ended['id']}/replay", "#race svg", True),
+        (nobody, f"/embed{turns[0]}", "#players li", True),
         (nobody, "/leaderboards", "tbody", True),
         (nobody, f"/players/{ada.id}", ".chart", True),
         (others[1], "/account", "#notices li", True),

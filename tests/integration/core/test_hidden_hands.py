@@ -190,10 +190,11 @@ def test_a_feed_that_was_opened_before_joining_shows_the_hand_that_joining_deals
     assert [event["data"]["hands"] for event in dealt] == [[None, hand], [None, None]]
 
 
-@pytest.mark.parametrize("game", ["goofspiel", "liars-dice"])
-def test_built_in_bots_play_a_match_to_its_rated_end(server, game):
+@pytest.mark.parametrize(("game", "rounds"), [("goofspiel", 2), ("liars-dice", 6)])
+def test_built_in_bots_play_a_match_to_its_rated_end(server, game, rounds):
+    """Six rounds of Liar's Dice give the third seat a turn, even if the first two only bid and challenge."""
     ada = new_player(server)
-    match = ada.join(ada.post("/v1/matches", {"game": game, "seats": 3, "options": {"max_rounds": 2}}))
+    match = ada.join(ada.post("/v1/matches", {"game": game, "seats": 3, "options": {"max_rounds": rounds}}))
     ada.post(f"/v1/matches/{match['id']}/bots", {"level": "strong"})
 
     def is_over():

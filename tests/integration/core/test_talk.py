@@ -122,6 +122,16 @@ def test_a_feed_stops_carrying_the_spectators_once_its_watcher_sits_down(server)
     assert [int(event["id"]) for event in events] == list(range(3, ben.match(match)["version"] + 1))
 
 
+def test_a_message_that_a_moderator_removes_leaves_open_pages(server):
+    match, (ada, ben) = start_match(server)
+    rude = say(ada, match, "Something rude.")
+    with feed_of(ben, match) as events:
+        assert next_named(events, "talk")["messages"] == [rude]
+        admin(server).call("DELETE", f"/v1/moderation/messages/{rude['id']}", {"reason": "Rude."})
+        assert next_named(events, "talk-removed") == {"id": rude["id"]}
+    assert read(ben, match) == []
+
+
 @pytest.mark.parametrize("text", ["", "  \u200b ", "x" * (MAX_MESSAGE + 1), "a\0b", "a\u202eb", 7])
 def test_a_bad_message_is_refused(server, text):
     match, (ada, _) = start_match(server)
