@@ -100,9 +100,8 @@ def test_snippets_show_a_seat_no_more_than_a_stranger_and_stay_live(server, new_
     ):
         page.goto(server.url + path)
         # A replay loads the module that answers the button last of all.
-        page.evaluate(
-            "import(document.querySelector('link[rel=icon]').href.replace('icon.svg', 'js/site.js'))"
-        )
+        sheet = page.locator("link[href$='css/site.css']").get_attribute("href")
+        page.evaluate("(path) => import(path)", sheet.replace("css/site.css", "js/site.js"))
         page.get_by_role("button", name="Show on your site").click()
         snippets.append(page.get_by_label("HTML to paste").input_value())
     (tmp_path / "index.html").write_text("".join(snippets), encoding="utf-8")
