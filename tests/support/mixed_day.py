@@ -19,6 +19,17 @@ ROWS = {2: ("3", "0"), 3: ("3", "1.5", "0"), 4: ("3", "2", "0.5", "0"), 5: ("3",
 WIN, DRAW, ROUNDS = 3, 1, 4
 FROM_SCORES = ["score", "score-share", "spread"]
 TIEBREAKS = [*FROM_SCORES, "opponents-match-win", "game-win", "opponents-game-win", "wins", "buchholz"]
+TROUBLES = ["bye", "label"] * 2 + [
+    "adjust",
+    "leave",
+    "enter",
+    "size",
+    "correct",
+    "unadjust",
+    "disqualify",
+    "merge",
+    "cut",
+]
 
 
 class MixedDay:
@@ -48,14 +59,16 @@ class MixedDay:
         )
         self.tables, self.byes, self.sizes = {}, defaultdict(dict), {}
         self.promised, self.adjusted, self.annulled = defaultdict(dict), Counter(), set()
+        self.disqualified = {}
 
     def trouble(self):
         day, random = self.day, self.random
-        entrant, coming = random.choice(list(day.state.entrants)), len(day.state.played) + 1
+        entrant, coming = (
+            random.choice([e.id for e in day.state.entrants.values() if not e.removed]),
+            len(day.state.played) + 1,
+        )
         with suppress(Conflict):
-            match random.choice(
-                ["bye", "bye", "adjust", "label", "label", "leave", "enter", "size", "correct"]
-            ):
+            match random.choice(TROUBLES):
                 case "bye":
                     points = random.choice(["3", "1", "0", "0.25", None])
                     day.send(cmd.SetBye(entrant, coming, points))
@@ -64,6 +77,17 @@ class MixedDay:
                     points = random.choice(["-1", "-0.1", "2"])
                     day.send(cmd.AdjustPoints(entrant, points, "reason"))
                     self.adjusted[entrant] += Fraction(points)
+                case "unadjust" if given := day.state.entrants[entrant].adjustments:
+                    day.send(cmd.RemoveAdjustment(entrant, given[-1].number))
+                    self.adjusted[entrant] -= Fraction(given[-1].points)
+                case "disqualify":
+                    day.move(step := random.choice(["disqualify", "reinstate"]), entrant)
+                    self.disqualified[entrant] = step == "disqualify"
+                case "merge" if self.groups == 1 and entrant not in self.annulled:
+                    self.merge(entrant, *day.enter())
+                case "cut" if day.state.played:
+                    day.send(cmd.Cut(day.state.settings.stages[1]))
+                    day.send(cmd.UndoCut())
                 case "label":
                     day.label(
                         entrant, random.randint(1, 3), fixed_table=random.choice([None, None, 1, 2, 30])
@@ -83,6 +107,20 @@ class MixedDay:
                     self.size = size
                 case "correct" if self.tables:
                     self.enter_result(*random.choice(sorted(self.tables)))
+
+    def merge(self, duplicate, stays):
+        """Into a newcomer, who takes over every round but those that the duplicate forfeited."""
+        self.day.send(cmd.MergeEntrant(duplicate, stays))
+        self.adjusted[stays] += self.adjusted.pop(duplicate, 0)
+        for byes in (*self.byes.values(), *self.promised.values()):
+            if duplicate in byes:
+                byes[stays] = byes.pop(duplicate)
+        for slips in self.tables.values():
+            if duplicate in slips and slips[duplicate].kind != "forfeit":
+                slips[stays] = slips.pop(duplicate)
+                for slip in slips.values():
+                    if duplicate in slip.outcomes:
+                        slip.outcomes[stays] = slip.outcomes.pop(duplicate)
 
     def enter_result(self, round, number):
         random, seated = self.random, self.day.state.round(round).table(number).entrants
@@ -146,6 +184,7 @@ class MixedDay:
         draw = DRAW if self.first_size == 2 else mean(map(Fraction, ROWS[self.first_size]))
         for ranks in groups.values():
             members = {rank.entrant for rank in ranks}
+            members |= {each.id for each in self.day.state.entrants.values() if each.removed}
             assert all(
                 members.isdisjoint(table) or members.issuperset(table) for table in self.tables.values()
             )
@@ -160,5 +199,12 @@ class MixedDay:
                 signed = [
                     values[name] * (1 if self.low and name in FROM_SCORES else -1) for name in self.order
                 ]
-                keys.append((rank.entrant in self.annulled, -points, *signed))
+                keys.append(
+                    (
+                        self.disqualified.get(rank.entrant, False),
+                        rank.entrant in self.annulled,
+                        -points,
+                        *signed,
+                    )
+                )
             assert keys == sorted(keys)

@@ -8,6 +8,7 @@ import pytest
 from tests.support.mixed_day import ROUNDS, MixedDay
 from tests.unit.tournament.test_random_days import assert_every_command_decides_the_same_again
 from turnlog.domain.refusals import Conflict
+from turnlog.domain.season.outcomes import outcome_of
 from turnlog.domain.tournament import commands as cmd
 from turnlog.domain.tournament.ranking import rank_explainer, ranking
 from turnlog.domain.tournament.round_results import round_results
@@ -33,6 +34,8 @@ def test_the_standings_equal_a_recount_after_every_round_and_the_day_verifies(se
     with suppress(Conflict):  # The bracket is over.
         day.play(4)
     day.send(cmd.Finish())
+    in_season, swiss = outcome_of(day.state).finishes, {rank.entrant: rank for rank in ranking(day.state, 1)}
+    assert all(finish.points == swiss[entrant].points for entrant, finish in in_season.items())
     explain, order = rank_explainer(day.state), day.order()
     names = {entrant: entrant for entrant in order}
     assert [explain(entrant, names).rank for entrant in order] == list(range(1, len(order) + 1))
