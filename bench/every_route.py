@@ -167,6 +167,7 @@ class Tour:
         terms = {"game": "shape-up", "seats": 6, "options": options}
         self.call("POST /v1/matches", {"about": "the largest board"}, terms)
         self.call("POST /play/board", {"about": "the largest board"}, content=encode(options["board"]))
+        self.call("POST /play/position", {"about": "the largest board"}, terms)
         match, players = start_match(self._server, "shape-up", 6, options=options, absence_seconds=86_400)
         url = self._server.database_url
         asyncio.run(large.play_on(url, match["id"], 2000, lambda _, legal: random.choice(legal)))
@@ -193,6 +194,12 @@ class Tour:
         self._admin.rule(match, "void")
         for method in ("POST", "GET"):
             self.call(f"{method} {_M}/rematch", subject, by=players[0])
+        sheet = {"names": [player.name for player in players], "chance": "typed"}
+        fork = {"from": {"match": match["id"], "version": match["version"]}, "scoresheet": sheet}
+        kept = self.call("POST /v1/matches", subject, fork, players[0])
+        players[0].act(kept, {"type": "resign"})
+        for route in (f"GET {_M}/events", f"POST {_M}/undo", f"DELETE {_M}/names"):
+            self.call(route, subject | {"match_id": kept["id"]}, by=players[0])
 
     def _entered(self, entrants: int, about: str, **settings: Any) -> Subject:
         usual = {"name": "Open", "game": "Any game", "play": "table", "format": "swiss", "table_size": 2}
@@ -290,6 +297,7 @@ class Tour:
         seated, player = self.call(f"GET {_TABLE}", subject)["entrants"], new_player(self._server)
         code = self.call(f"POST {_ENTRANT}/code", subject | {"entrant_id": seated[0]})["code"]
         self.call(f"POST {_T}/entrants/claim", subject, {"code": code}, player)
+        self.call(f"POST {_TABLE}/scoresheet", subject, {"game": "bump-it-up", "chance": "fair"}, player)
         self.call(f"POST {_TABLE}/report", subject, {"places": {seated[0]: 1, seated[1]: 2}}, player)
         self.call(f"POST {_TABLE}/confirm", subject)
         self.call(f"DELETE {_TABLE}/result", subject, params=_WHY)

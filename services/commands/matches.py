@@ -82,7 +82,7 @@ class MatchCommands:
                 change = await self._requested(by, new, played)
             except Refusal as refusal:
                 return (await self.writer.refuse(refusal, key)).state
-            if not new.listed:
+            if not new.listed or new.scoresheet:
                 change.append.labels.append(Label(UNLISTED, change.state.id, True))
             return (await self.writer.create(change, key)).state
 
@@ -139,10 +139,10 @@ class MatchCommands:
         metrics.COMMAND_SECONDS.observe(time.perf_counter() - began)
         return committed
 
-    async def erase_names(self, match_id: str, by: str) -> None:
+    async def erase_names(self, match_id: str, by: str, *, moderates: bool) -> None:
         match = await self._matches.head(match_id)
-        if by not in (ADMIN, match.scorer):
-            raise Forbidden("Only whoever keeps a scoresheet, or the admin, can erase its names.")
+        if by != match.scorer and not moderates:
+            raise Forbidden("Only whoever keeps a scoresheet, or a moderator, can erase its names.")
         if not (sheet := match.terms.scoresheet) or not sheet.names:
             raise Conflict("This match has no names of its own. They are its players', or its entrants'.")
         for name in sheet.names:

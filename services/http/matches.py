@@ -143,8 +143,10 @@ async def undo(request: HttpRequest, match_id: str, data: Undoing | None = None)
 
 @delete("/matches/{match_id:str}/names")
 async def erase_names(request: HttpRequest, match_id: str) -> None:
-    """Erase the names on a scoresheet, as its scorer or the admin. Its record still verifies."""
-    await request.commands.matches.erase_names(match_id, (await request.caller()).id)
+    """Erase the names on a scoresheet, as its scorer or a moderator. Its record still verifies."""
+    by = (await request.caller()).id
+    moderates = (await request.queries.statuses.get(by)).moderates
+    await request.commands.matches.erase_names(match_id, by, moderates=moderates)
 
 
 @post("/matches/{match_id:str}/entropy", status_code=200)

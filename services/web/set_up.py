@@ -36,27 +36,27 @@ async def set_up_page(request: HttpRequest) -> Page:
     )
 
 
-@get("/tournaments/{tournament_id:str}/rounds/{round:int}/tables/{number:int}/scoresheet")
+@get("/tournaments/{tournament_id:str}/rounds/{number:int}/tables/{table_number:int}/scoresheet")
 async def table_set_up_page(
-    request: HttpRequest, tournament_id: str, round: int, number: int
+    request: HttpRequest, tournament_id: str, number: int, table_number: int
 ) -> Response[Any]:
     """It leads to the table's scoresheet while there is one under way."""
     viewer, queries = await request.viewer(), request.queries
     seen = await queries.tournaments.load(tournament_id)
-    table = await queries.tournaments.table(seen, round, number)
+    table = await queries.tournaments.table(seen, number, table_number)
     kept = await queries.matches.show(table.scoresheet_id, viewer, None) if table.scoresheet_id else None
     if kept and (kept.status in ("running", "paused") or table.status == "finished"):
         return Redirect(f"/matches/{kept.id}", status_code=303)
     if viewer is None:
         raise Unauthenticated("A scoresheet is kept by the staff or a player at the table. Sign in first.")
-    table_to_score(seen.state, viewer.id, round, number)
+    table_to_score(seen.state, viewer.id, number, table_number)
     if (game := game_to_score(seen.state)) is None:
         raise Conflict("This server does not know the rules of this tournament's game.")
-    path = f"/v1/tournaments/{seen.state.id}/rounds/{round}/tables/{number}/scoresheet"
+    path = f"/v1/tournaments/{seen.state.id}/rounds/{number}/tables/{table_number}/scoresheet"
     carry_on = None
     if kept and kept.status == "void" and kept.table:
         carry_on = {"from": {"match": kept.id, "version": kept.version}, "entrants": kept.table.entrants}
-    about = {"path": path, "number": number, "names": table.names, "entrants": table.entrants}
+    about = {"path": path, "number": table_number, "names": table.names, "entrants": table.entrants}
     data = {"table": about, "carryOn": carry_on, "own": ()}
     return await render(
         request, "set-up.html", viewer, {"data": data, "offered": [game], "hides_things": hides_things}

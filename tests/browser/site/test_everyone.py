@@ -33,6 +33,7 @@ def pages(start_server):
     return [
         (ada, "/", "body:has(#live .tile):has(#open li) .leaders tbody", True),
         (ada, "/play", "#open li", True),
+        (nobody, "/set-up", ".palette", False),
         (nobody, "/watch", "body:has(.tile) #finished li", True),
         (ada, turns[0], "#status.mine", True),
         (ada, turns[1], "#status.mine", True),

@@ -125,6 +125,7 @@ def test_names_lie_beside_the_chain_and_can_be_erased(server, scorer):
     new_player(server).refused("forbidden", "DELETE", f"/v1/matches/{match['id']}/names")
     scorer.delete(f"/v1/matches/{match['id']}/names")
     assert scorer.match(match)["names"] == ["Seat 0", "Seat 1"]
+    admin(server).delete(f"/v1/matches/{match['id']}/names")
     scorer.delete("/v1/players/me")
     assert stranger(server).match(left)["status"] == "void"
     for each in (match, left):
