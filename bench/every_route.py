@@ -192,6 +192,7 @@ class Tour:
         record = self._admin.send("GET", f"{_M.format_map(subject)}/record").content
         self.call("POST /v1/records/check", subject, content=record)
         self._admin.rule(match, "void")
+        self.call(f"GET {_M}/analysis", subject)
         for method in ("POST", "GET"):
             self.call(f"{method} {_M}/rematch", subject, by=players[0])
         sheet = {"names": [player.name for player in players], "chance": "typed"}

@@ -24,8 +24,10 @@ from turnlog.infra.settings import Settings
 SECONDS = Settings().analysis_seconds
 POSITIONS = 3
 """Of each match, evenly spaced. Each gets the time that it would get in the whole match's analysis."""
+SHORTEST = 70
+"""A match of fewer actions counts as this long, which saves time and can only worsen its score."""
 MATCHES_PER_CALIBRATION = 100
-MORE_MATCHES = {"bump-it-up": 4}
+MORE_MATCHES = {"bump-it-up": 4, "liars-dice": 3}
 """So many times as many, where the gain is small."""
 SEATS = {"shape-up": 4}
 LEVELS = {"bump-it-up": ("greedy",)}
@@ -88,7 +90,7 @@ def brier_scores(game: AnyGame, matches: Sequence[Played], random: Random) -> tu
         if number % MATCHES_PER_CALIBRATION == 0:
             estimator = finish(estimator_for(game, moves[0].before, random, _budget(SECONDS), CALIBRATED))
         positions = evenly_spaced([move.before for move in moves], POSITIONS, random)
-        spent = _budget(SECONDS * POSITIONS / len(moves))
+        spent = _budget(SECONDS * POSITIONS / max(SHORTEST, len(moves)))
         ours.append(
             _brier(finish(estimate(game, positions, estimator, random, spent, CHARTED - CALIBRATED)), shares)
         )

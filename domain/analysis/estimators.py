@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Protocol
+from typing import Any, Protocol
 
 from turnlog.domain.analysis.budget import Spent, Work
 from turnlog.domain.analysis.calibration import Calibration, Sample, calibrate
@@ -64,10 +64,11 @@ class Playouts:
     def sample(self, position: Position, random: Random, first: tuple[int, Action] | None = None) -> Vector:
         game, (state, out, actions) = self._game, position
         chance = SimulatedChance(Random(random.random()))
-        for _ in range(ACTIONS_PER_SEAT * len(game.progress(state))):
+        levels = _levels(game, state, random)
+        for _ in range(ACTIONS_PER_SEAT * len(levels)):
             if not (seats := game.to_act(state)):
                 break
-            seat, action = first or (seats[0], choose_quickly(game, state, seats[0], random))
+            seat, action = first or (seats[0], choose_quickly(levels[seats[0]], game, state, seats[0], random))
             state, actions, first = act(game, state, seat, action, chance), actions + 1, None
         return self.guess(Position(state, out, actions))
 
@@ -94,12 +95,19 @@ def _self_play(
 ) -> Work[tuple[list[Position], Vector]]:
     chance, state = SimulatedChance(random), start.state
     positions: list[Position] = []
+    levels = _levels(game, state, random)
     while (seats := game.to_act(state)) and len(positions) < MAX_ACTIONS and not (positions and late()):
         positions.append(Position(state, start.out, len(positions)))
-        state = act(game, state, seats[0], choose_quickly(game, state, seats[0], random), chance)
+        action = choose_quickly(levels[seats[0]], game, state, seats[0], random)
+        state = act(game, state, seats[0], action, chance)
         yield
     progress = game.progress(state)
     return positions, win_shares(game.places(state) or [1 + (each < max(progress)) for each in progress])
+
+
+def _levels(game: AnyGame, state: Any, random: Random) -> list[str]:
+    """By lot for each seat. One way of playing for all would be too sure of what happens next."""
+    return random.choices(("greedy", "strong"), k=len(game.progress(state)))
 
 
 def evenly_spaced(positions: Sequence[Position], count: int, random: Random) -> list[Position]:

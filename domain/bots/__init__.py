@@ -46,14 +46,17 @@ def choose(level: str, game: Game[S], state: S, seat: int, random: Random) -> Ac
         return roll_out(game, state, seat, actions, random)
 
 
-def choose_quickly(game: Game[S], state: S, seat: int, random: Random) -> Action:
-    """A sensible action at the least cost, for playouts. It too knows only what the seat may."""
+def choose_quickly(level: str, game: Game[S], state: S, seat: int, random: Random) -> Action:
+    """A sensible action at the least cost, for playouts. It too knows only what the seat may.
+
+    Only with hidden hands is there a `strong` that is as quick as `greedy`: the game's own suggestion.
+    """
     legal = game.legal_actions(state, seat)
     if len(legal) == 1:
         return legal[0]
     if not hides_things(game):
         return greedy(game, state, seat, random.sample(legal, len(legal)), random, samples=6)
     seen = game.state_seen_by(state, seat)
-    return game.suggest_action(seen, seat, random) or best_on_average(
-        game, seen, seat, random.sample(legal, len(legal)), random, worlds=2
-    )
+    if level == "strong" and (suggested := game.suggest_action(seen, seat, random)):
+        return suggested
+    return best_on_average(game, seen, seat, random.sample(legal, len(legal)), random, worlds=2)

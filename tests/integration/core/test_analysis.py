@@ -6,6 +6,8 @@ import pytest
 from tests.support.api import admin, new_player, play, start_match, stranger
 from tests.support.example_game import install_pig
 from tests.support.waiting import eventually
+from turnlog.infra.analyses import AnalysisStore
+from turnlog.infra.redis import RedisStore
 
 
 def analysis_of(caller, match, **params):
@@ -72,3 +74,16 @@ def test_a_plug_in_is_analysed_at_the_lowest_priority_and_the_analysis_outlasts_
     server.stop()
     server.start()
     assert players[0].get(f"/v1/matches/{match['id']}/analysis") == analysis
+
+
+async def test_processes_share_the_work_and_each_manages_alone_without_redis(private_redis):
+    async with RedisStore(private_redis.url) as redis:
+        first, second = AnalysisStore(redis, "log"), AnalysisStore(redis, "log")
+        assert [await store.claim("match") for store in (first, second)] == [True, False]
+        await first.report("match", 0.5)
+        assert await second.get("match") == 0.5
+        private_redis.stop()
+        assert await second.get("match") is None
+        assert await second.claim("match")
+        await second.put("match", b"{}")
+        assert await second.get("match") == b"{}"

@@ -18,7 +18,7 @@ const POLL_MS = 700;
  */
 async function waitFor(box, { id, invite }) {
   const [bar, words] = [h("progress", { "aria-label": "Analysis" }), h("p", { class: "hint" }, "Analysing…")];
-  fill(box, bar, words);
+  fill(box, bar, words).scrollIntoView({ block: "nearest" });
   for (;;) {
     const answer = await get(withQuery(`/v1/matches/${id}/analysis`, { invite }));
     if (answer.status === "done") return answer;

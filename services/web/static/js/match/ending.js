@@ -25,7 +25,7 @@ export const isOver = (match) => match.status === "finished" || match.status ===
 export function createEnding(panel, { id, game, table, signed }, seat, events) {
   const why = h("p", { id: "why", class: "notice" });
   const replay = h("a", { class: "button grow", href: `/matches/${id}/replay` }, "Watch the replay");
-  const analysis = h("a", { class: "button grow", href: `/matches/${id}/replay#analysis` }, "Analysis");
+  const analysis = h("a", { class: "button grow", href: `/matches/${id}/replay#chances` }, "Analysis");
   const path = /** @type {const} */ (`/v1/matches/${id}/rematch`);
   const offer = h("p", { class: "notice", role: "status", hidden: true });
   const rematch = seat >= 0 && !table && button("Rematch", accept, { class: "primary grow" });

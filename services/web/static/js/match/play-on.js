@@ -86,7 +86,8 @@ export async function playOn(match, version, { seat, shown, first }) {
       return startMatch(friendly, against === "bots" && level, { seat: Number(chosen ?? likeliest), started });
     }
     await ensurePlayer();
-    const scoresheet = { names: match.names.map((_, each) => seatName(match, each)), chance: "fair" };
+    // Not the players' own names, which must not outlast their erasure in a stranger's match.
+    const scoresheet = { names: match.names.map((_, each) => `Player ${each + 1}`), chance: "fair" };
     const made = await post("/v1/matches", { ...terms, scoresheet });
     await started(made);
     await leaveFor(`/matches/${made.id}`);

@@ -16,6 +16,7 @@ export function createTakebacks(row, banner, seat, { send, isWaiting }) {
   const control = (label, verb, look = "") =>
     button(label, () => isWaiting() || send({ type: `seat-takeback-${verb}` }), { class: `small ${look}` });
   const asking = control("Take back my move", "ask");
+  asking.addEventListener("click", () => scrollTo(0, 0)); // On a phone, the board and the banner are up there.
   const [allowing, refusing] = [control("Allow", "accept", "primary"), control("Refuse", "decline")];
   const withdrawing = control("Never mind", "decline");
   const words = h("span", { class: "grow", role: "status" });
@@ -32,10 +33,7 @@ export function createTakebacks(row, banner, seat, { send, isWaiting }) {
     const asker = mine ? "You ask to take your" : `${seatName(match, request.seat)} asks to take their`;
     const waiting = `Waiting for ${listed(request.awaited.map((each) => seatName(match, each)))}.`;
     const text = `${asker} last move back. ${awaited ? "If you move, you refuse." : waiting}`;
-    if (words.textContent !== text) {
-      fill(words, text);
-      if (mine) banner.scrollIntoView({ block: "nearest" });
-    }
+    if (words.textContent !== text) fill(words, text);
     allowing.hidden = refusing.hidden = !awaited;
     withdrawing.hidden = !mine;
   };
