@@ -68,7 +68,10 @@ class Playouts:
         for _ in range(ACTIONS_PER_SEAT * len(levels)):
             if not (seats := game.to_act(state)):
                 break
-            seat, action = first or (seats[0], choose_quickly(levels[seats[0]], game, state, seats[0], random))
+            seat, action = first or (
+                seats[0],
+                choose_quickly(levels[seats[0]], game, state, seats[0], random),
+            )
             state, actions, first = act(game, state, seat, action, chance), actions + 1, None
         return self.guess(Position(state, out, actions))
 

@@ -12,6 +12,7 @@ from turnlog.domain.tournament.roles import require_director
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.appends import salted_text
 from turnlog.infra.scheduling import in_thread
+from turnlog.services.commands.labels import LabelNumbers
 from turnlog.services.commands.members import settled
 from turnlog.services.commands.seasons import Asked, SeasonCommands
 from turnlog.services.commands.tournaments import TournamentCommands, WithTexts
@@ -75,17 +76,36 @@ class EveningCommands:
                 return cmd.MoveEntrants("undrop", (entry.entrant,))
             if not member.spellings:
                 raise Conflict("That member's name was erased. Give them a name first.")
-            await in_thread((await self._tournaments.names(tournament)).refuse_duplicates, [member.name])
-            entrant_id = new_id("e")
-            name = salted_text(tournament_id, entrant_id, member.name)
+            names, entrant_id = await self._tournaments.names(tournament), new_id("e")
+            await in_thread(names.refuse_duplicates, [member.name])
+            name, labels = (
+                salted_text(tournament_id, entrant_id, member.name),
+                await in_thread(LabelNumbers, tournament, names),
+            )
+            apart, fixed_table = (
+                await self._seating_last_time(whole, member) if tournament.rules_version > 1 else ([], None)
+            )
+            details = cmd.EntrantDetails(
+                entrant_id, name.id, None, labels.labels(apart, entrant_id) or UNSET, fixed_table or UNSET
+            )
             asked = Asked([*settled(whole.state, member), ev.EntrantsLinked(member.id, (entrant_id,))])
             link = await self._season_commands.decide(whole.state, by, asked)
-            entry_command = cmd.AddEntrants((cmd.EntrantDetails(entrant_id, name.id, None),))
-            return WithTexts(entry_command, [name], link and link.append)
+            return WithTexts(cmd.AddEntrants((details,)), [name, *labels.texts], link and link.append)
 
         await self._look_up(season_id, by, tournament_id, member_id)
         if (await self._tournament_commands.execute_and_wait(tournament_id, by, enter)).settings.check_in:
             await self._move(season_id, by, tournament_id, member_id, "check-in")
+
+    async def _seating_last_time(self, whole: WholeSeason, member: Member) -> tuple[list[str], int | None]:
+        """Their keep-apart labels and fixed table, which seldom change from one evening to the next."""
+        if (entry := next(reversed(member.entries.values()), None)) is None:
+            return [], None
+        tournament = whole.tournaments[entry.tournament]
+        entrant, names = (
+            tournament.entrants[entry.entrant],
+            await self._tournaments.names(tournament, [entry.entrant]),
+        )
+        return [text for label in entrant.apart if (text := names.text(label.name_hash))], entrant.fixed_table
 
     async def untick(self, season_id: str, by: str, tournament_id: str, member_id: str) -> None:
         await self._move(season_id, by, tournament_id, member_id, "remove")

@@ -5,7 +5,7 @@ from typing import Any
 
 import structlog
 
-from turnlog.domain.games.registry import find_game, games
+from turnlog.domain.games.registry import UnknownGame, find_game, games
 from turnlog.domain.games.web_folder import Presentation, read_presentation
 from turnlog.services.web.assets import asset, has_asset
 
@@ -15,6 +15,8 @@ def presentation(game_id: str) -> Presentation:
     """One package's faulty file must not take down the pages that list every game."""
     try:
         return read_presentation(find_game(game_id))
+    except UnknownGame:  # A match outlasts its game's package.
+        return Presentation()
     except ValueError as error:
         structlog.get_logger().error("A game's game.toml is left out.", game=game_id, reason=str(error))
         return Presentation()

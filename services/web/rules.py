@@ -36,7 +36,8 @@ def rules_html(game_id: str) -> Markup | None:
 @cache
 def rules_in_drawer(game_id: str) -> Markup | None:
     """Without their title, and with headings that go under the drawer's."""
-    if (html := rules_html(game_id)) is None:
+    installed = any(game.id == game_id for game in games())
+    if not installed or (html := rules_html(game_id)) is None:
         return None
     untitled = re.sub(r"<h1>.*?</h1>", "", str(html))
     return Markup(re.sub(r"(</?h)([2-5])>", lambda tag: f"{tag[1]}{int(tag[2]) + 1}>", untitled))

@@ -26,10 +26,14 @@ def test_no_generated_request_breaks_the_server_or_its_schema(start_server, tmp_
     tournament = players[0].post("/v1/tournaments", hall)
     players[0].call("POST", f"/v1/tournaments/{tournament['id']}/entrants/import", content=b"Ada\nBo\nCy\nDi")
     players[0].put(f"/v1/tournaments/{tournament['id']}/rounds/1")
+    season = players[0].post("/v1/seasons", {"name": "Fuzzed"})["id"]
+    players[0].put(f"/v1/seasons/{season}/tournaments/{tournament['id']}")
     # With made-up ids, nearly every request would stop at a 404.
     real = {
         "match_id": match["id"],
         "tournament_id": tournament["id"],
+        "season_id": season,
+        "member_id": players[0].get(f"/v1/seasons/{season}/members")["members"][0]["id"],
         "player_id": players[1].id,
         "game": "shape-up",
         "round_number": 1,
@@ -46,7 +50,8 @@ def test_no_generated_request_breaks_the_server_or_its_schema(start_server, tmp_
             *("--header", f"Authorization: Bearer {token}", "--checks", CHECKS, "--seed", "1"),
             *("--phases", "fuzzing", "--max-examples", "8", "--suppress-health-check", "all"),
             *("--generation-database", "none", "--no-shrink", "--no-color"),
-            *("--exclude-operation-id", "delete_tournament"),  # The rest need the tournament.
+            # The rest need the tournament and the season.
+            *("--exclude-operation-id", "delete_tournament", "--exclude-operation-id", "delete_season"),
             *("--include-path-regex", paths),
             # Feeds never end, replacing the token would lock the rest out, and a webhook calls its URL.
             *("--exclude-path-regex", "/(feed|turns|tokens/replace)$|webhooks"),

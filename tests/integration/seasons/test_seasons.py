@@ -162,7 +162,9 @@ def test_ticking_checks_in_repeats_safely_and_lets_a_known_phone_join(server):
     assert "Drop them" in league.organizer.refused(
         "conflict", "DELETE", f"{league.path}/tournaments/{first.id}/members/{bo['id']}"
     )
+    league.organizer.patch(f"{first.path}/entrants/{first.ids[0]}", {"apart": ["Byrons"], "fixed_table": 1})
     second = league.evening(ada, bo)
+    assert [(each["apart"], each["fixed_table"]) for each in second.entrants] == [(["Byrons"], 1), ([], None)]
     league.call("DELETE", f"/tournaments/{second.id}/members/{bo['id']}")
     assert phone.post("/v1/tournaments/join", {"code": second.get()["join_code"]})["id"] == second.ids[0]
     assert second.get()["entrant_counts"] == {"active": 1}
@@ -180,6 +182,9 @@ def test_erasure_takes_the_name_everywhere_and_moves_nobody(server, way):
     for hall in halls:
         hall.play(1)
     before = league.standings()
+    assert [each["members"][0]["name"] for each in phone.get("/v1/players/me/data")["seasons"]] == [
+        "Zuleika X"
+    ]
     if way == "account":
         phone.delete(f"/v1/players/{phone.id}")
     else:

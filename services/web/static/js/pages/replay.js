@@ -59,7 +59,9 @@ async function playOnFromHere() {
   const [{ busy }, { playOn }] = await Promise.all([import("../ui.js"), import("../match/play-on.js")]);
   const index = replayer.current();
   const shown = timeline.contents(index)?.match;
-  busy($("#play-on"), () => playOn(data.match, shown?.play_version ?? timeline.steps[index].last, { seat: seat ?? undefined, shown }));
+  busy($("#play-on"), () =>
+    playOn(data.match, shown?.play_version ?? timeline.steps[index].last, { seat: seat ?? undefined, shown }),
+  );
 }
 
 const wantsAnalysis = location.hash === "#chances";
