@@ -87,6 +87,8 @@ class Checker:
         expected: Counter[tuple[str, str, str]] = Counter()
         for match_id in self._match_ids():
             match = await self._client.get_match(match_id)
+            if not match["rated"]:  # It ended before each seat had moved.
+                continue
             for player, place in zip(
                 match["players"], (match["result"] or {"places": []})["places"], strict=False
             ):

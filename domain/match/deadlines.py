@@ -56,19 +56,29 @@ def credit_outage(pending: PendingCommand, outage: cmd.CreditOutage) -> None:
     pending.add(ev.ClockCredited(lost, outage.began, outage.ended))
 
 
+def credit_due(match: Match, outages: Sequence[tuple[int, int]]) -> cmd.CreditOutage | None:
+    """For the oldest of the outages, each a beginning and an end, that has not been given back."""
+    if match.deadline is None or not outages or outages[-1][1] <= match.credited_until:
+        return None
+    return cmd.CreditOutage(*next(outage for outage in outages if time_lost(match, *outage)))
+
+
+def credit_before_new_seed(match: Match, outages: Sequence[tuple[int, int]]) -> cmd.CreditOutage | None:
+    """A new seed stops a signed match's clocks, and a clock that stands cannot be refunded."""
+    return credit_due(match, outages) if match.signing else None
+
+
 def overdue_command(
     match: Match, now: int, outages: Sequence[tuple[int, int]], *, may_pause: bool
 ) -> tuple[cmd.Command, int] | None:
     """What the server must do before any other command, and the earliest time that it may carry.
 
-    `outages` are each a beginning and an end, oldest first. A pause closes the account of outages, so they
-    are credited before a command that `may_pause`.
+    A pause closes the account of outages, so they are credited before a command that `may_pause`.
     """
     if (deadline := match.deadline) is None:
         return None
     # With no clock to show, an outage is worth an event only when it would otherwise cost the match.
     costly = match.terms.clock or may_pause or now > deadline
-    if costly and outages and outages[-1][1] > match.credited_until:
-        began, ended = next(outage for outage in outages if time_lost(match, *outage))
-        return cmd.CreditOutage(began, ended), ended
+    if costly and (credit := credit_due(match, outages)):
+        return credit, credit.ended
     return (cmd.JudgeDeadline(), now) if now > deadline else None

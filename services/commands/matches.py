@@ -13,7 +13,7 @@ from turnlog.domain.chain import Entry, encode
 from turnlog.domain.chance import SEED_BYTES, commitment_to
 from turnlog.domain.match import commands as cmd
 from turnlog.domain.match.actions import SentAction, command_for, versions_recalled
-from turnlog.domain.match.deadlines import overdue_command
+from turnlog.domain.match.deadlines import credit_before_new_seed, overdue_command
 from turnlog.domain.match.decide import create, decide
 from turnlog.domain.match.evolve import evolve, replay
 from turnlog.domain.match.pending import Context
@@ -238,6 +238,8 @@ class MatchCommands:
         if epoch != heartbeat.epoch:
             await heartbeat.beat()
             if epoch != heartbeat.epoch:
+                if credit := credit_before_new_seed(match, heartbeat.outages):
+                    return await self._decide(match, SERVER, MatchBatch([credit]), credit.ended)
                 return await self._decide(match, SERVER, MatchBatch([cmd.Reseed("")]))
         if match.lacks_game:
             return None

@@ -4,10 +4,12 @@ Players have seen the rolls that came after the backup. Were the seeds renewed o
 that is running could take a move under an old one first.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnlog.domain.chain import read_entry
+from turnlog.domain.chain import Entry, read_entry
 from turnlog.domain.match import commands as cmd
+from turnlog.domain.match.deadlines import credit_before_new_seed
 from turnlog.domain.match.decide import decide
 from turnlog.domain.match.evolve import evolve, replay
 from turnlog.domain.match.pending import Context
@@ -17,6 +19,7 @@ from turnlog.infra.backup_file import Archive
 from turnlog.infra.postgres.appends import Append
 from turnlog.infra.postgres.backup.load import end_outage, load
 from turnlog.infra.postgres.backup.restored_log import RestoredLog
+from turnlog.infra.postgres.heartbeat import Outage
 from turnlog.infra.postgres.migrate import changing_schema
 from turnlog.infra.settings import Settings
 from turnlog.services.commands.matches import new_seed
@@ -36,9 +39,11 @@ async def restore(settings: Settings, archive: Archive, *, replace: bool) -> Res
     async with changing_schema(settings) as transaction:
         other_installation = await load(transaction, archive, replace=replace)
         log, reseeded, skipped, after = RestoredLog(transaction), 0, [], 0
+        await end_outage(transaction)
+        outages = await log.outages()
         while page := await log.labelled(UNFINISHED, after, BATCH):
             now = await log.now()
-            found = {stream: await _reseeding(log, stream, now) for stream, _ in page}
+            found = {stream: await _reseeding(log, stream, now, outages) for stream, _ in page}
             skipped += [stream for stream, append in found.items() if append is None]
             if appends := [append for append in found.values() if append]:
                 reseeded += await log.append(appends)
@@ -47,7 +52,7 @@ async def restore(settings: Settings, archive: Archive, *, replace: bool) -> Res
     return Restored(reseeded, skipped, other_installation)
 
 
-async def _reseeding(log: RestoredLog, stream: str, now: int) -> Append | None:
+async def _reseeding(log: RestoredLog, stream: str, now: int, outages: Sequence[Outage]) -> Append | None:
     rows = await log.rows(stream)
     try:
         before = after = replay([read_entry(payload, digest) for payload, digest in rows])
@@ -56,10 +61,13 @@ async def _reseeding(log: RestoredLog, stream: str, now: int) -> Append | None:
     old, fresh = await log.seed(before.commitment), new_seed()
     if old is None or before.ended:
         return None
-    no_past = dict[int, Match]().__getitem__
-    entries = decide(before, cmd.Reseed(fresh.commitment), Context(SERVER, max(now, before.at), old, no_past))
-    for entry in entries:
-        after = evolve(after, entry, no_past)
+    no_past, entries = dict[int, Match]().__getitem__, list[Entry]()
+    context = Context(SERVER, max(now, before.at, *(outage.ended for outage in outages[-1:])), old, no_past)
+    while after.commitment != fresh.commitment:
+        command = credit_before_new_seed(after, outages) or cmd.Reseed(fresh.commitment)
+        for entry in decide(after, command, context):
+            entries.append(entry)
+            after = evolve(after, entry, no_past)
     append = match_append(before, entries, after)
     append.seeds.append(fresh)
     return append

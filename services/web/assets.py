@@ -50,6 +50,10 @@ def _assets() -> _Assets:
         if path.suffix in _MEDIA_TYPES
     }
     files["css/site.css"] = b"".join(files[f"css/{name}.css"] for name in _ON_EVERY_PAGE)
+    for number, game in enumerate(games()):
+        if (draws := f"games/{game.id}/draws.js") in files:
+            lines = f'import draws{number} from "../../{draws}";\nDRAWS["{game.id}"] = draws{number};\n'
+            files["js/signing/dice.js"] += lines.encode()
     return _Assets(hashlib.sha256(repr(files).encode()).hexdigest()[:12], files)
 
 

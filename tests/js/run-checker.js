@@ -3,6 +3,7 @@ import { json } from "node:stream/consumers";
 import { checkFile } from "../../services/web/static/js/checker/bundle.js";
 import { decodeText } from "../../services/web/static/js/checker/reading.js";
 import { isSeatKey, isSigned } from "../../services/web/static/js/signing/crypto.js";
+import "./game-draws.js";
 
 const tasks = {
   record: ({ data, keys = [], ...evidence }) =>

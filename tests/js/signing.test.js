@@ -7,6 +7,7 @@ import { envelopeOf, exportedJson, moveMessage } from "../../services/web/static
 import { duty, signMove } from "../../services/web/static/js/signing/signer.js";
 import { createWitness } from "../../services/web/static/js/signing/witness.js";
 import { START, useStorage } from "./builders.js";
+import "./game-draws.js";
 
 const MOVE = { type: "roll" };
 

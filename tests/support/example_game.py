@@ -3,12 +3,14 @@
 import os
 import sys
 import tomllib
+from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "pig"
 
 
+@cache
 def import_pig(folder=EXAMPLE, name="example_pig"):
     """The game's module, without registering the game."""
     (source,) = [*folder.glob("turnlog_pig.py"), *folder.glob("turnlog_pig/__init__.py")]

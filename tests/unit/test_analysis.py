@@ -101,7 +101,7 @@ def test_a_choice_with_hidden_hands_is_judged_by_what_the_seat_knew():
 
 
 def test_a_plug_in_is_calibrated_by_itself_so_that_a_greater_lead_is_a_greater_chance():
-    pig = import_pig(name="analysed_pig")
+    pig = import_pig()
     game = pig.GAME
     fresh = start(game, game.options({}, 2), 2, SimulatedChance(Random(0)))
     states = [game.from_position({"scores": scores, "turn": 0}, {}) for scores in ((0, 20), (30, 90))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from turnlog.infra.postgres import heartbeat
 from turnlog.infra.postgres.appends import Append, arguments
 from turnlog.infra.postgres.backup import load
 from turnlog.infra.postgres.database import OwnConnection
@@ -14,6 +15,11 @@ class RestoredLog:
 
     async def now(self) -> int:
         return int((await self._transaction.fetch(load.SQL["head"]))[0]["now"])
+
+    async def outages(self) -> list[heartbeat.Outage]:
+        """Oldest first."""
+        rows = await self._transaction.fetch(heartbeat.SQL["outages"], 0, heartbeat.MAX_OUTAGES)
+        return [heartbeat.Outage(*row) for row in reversed(rows)]
 
     async def labelled(self, label: str, after: int, limit: int) -> list[tuple[str, int]]:
         rows = await self._transaction.fetch(SQL["labelled"], label, after, limit)

@@ -118,8 +118,9 @@ async def test_past_its_limit_of_requests_in_flight_a_server_says_503_and_recove
                 begin_post(stack, server, path, len(pause), pause, server.admin_token)
                 for _ in range(limits.MAX_IN_FLIGHT)
             ]
-            eventually(lambda: stranger(server).send("GET", "/v1/games").headers.get("retry-after"))
-            assert "overloaded" in stranger(server).refused("unavailable", "GET", "/v1/games")
+            eventually(lambda: stranger(server).send("POST", "/v1/players").headers.get("retry-after"))
+            assert "overloaded" in stranger(server).refused("unavailable", "POST", "/v1/players")
+            assert stranger(server).get("/v1/games")["games"], "Viewers are counted apart."
             assert stranger(server).get("/healthz") == {"status": "alive"}
             slow.sendall(b"{}")
             assert status_of(slow) == 503

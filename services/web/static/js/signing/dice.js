@@ -23,35 +23,18 @@ export function derive(key, counter, bound) {
 export const chanceKey = (seed, matchId, entropy, links) =>
   hmac(seed, `turnlog-chance-${links ? 2 : 1}`, matchId, ...[...entropy, ...(links ?? [])].map((line) => line ?? ""));
 
-/** Draws that are no dice. Only the rules can say what they picked. @param {number} length */
-const otherDraws = (length) => [Array(length).fill(null)];
-
 /**
- * The dice that each event of a released game shows, in the order of their draws. Those of one list are shown
- * sorted. For any other game or rules version, only the rules can tie its events to its draws.
- * @type {Record<string, Record<string, (data: any) => (number | null)[][]> | undefined>}
+ * Each game's `web/draws.js`, by its id. The server adds the lines that fill it to this module.
+ * For any other game or rules version, only the rules can tie its events to its draws.
+ * @type {Record<string, GameDraws | undefined>}
  */
-const SHOWN = {
-  "shape-up 1": {
-    "order-rolled": ({ dice }) => dice.map((/** @type {number} */ face) => [face]),
-    "dice-rolled": ({ dice }) => dice.map((/** @type {number} */ face) => [face]),
-    "die-rolled": ({ face }) => [[face]],
-    "super-defense-placed": ({ face }) => [[face]],
-    "card-drawn": () => otherDraws(1),
-  },
-  "bump-it-up 1": {
-    // A shuffle of the cards, which have four squares each, and then how each is turned.
-    "cards-laid": ({ squares }) => otherDraws(squares.flat().length / 2 - 1),
-    "start-rolled": ({ rolls }) => rolls.map((/** @type {Fields} */ { face }) => [face]),
-  },
-  "liars-dice 1": { "dice-rolled": ({ hands }) => hands },
-};
+export const DRAWS = {};
 
 /** @param {MatchTerms} terms */
-const shownIn = ({ game, rules_version: rules }) => SHOWN[`${game} ${rules}`];
+const drawsOf = ({ game, rules_version: rules }) => DRAWS[game]?.[rules];
 
-/** Whether one seat acts at a time, as it does in each game of `SHOWN`. @param {MatchTerms} terms */
-export const isGameOfTurns = (terms) => Boolean(shownIn(terms));
+/** Whether one seat is known to act at a time. @param {MatchTerms} terms */
+export const isGameOfTurns = (terms) => Boolean(drawsOf(terms)?.inTurns);
 
 /**
  * How many dice an event shows, or null if they are not the next of its command's draws. It takes those from `left`.
@@ -60,7 +43,7 @@ export const isGameOfTurns = (terms) => Boolean(shownIn(terms));
  * @param {Draw[]} left
  */
 export function takeShownDice(terms, { type, data }, left) {
-  const shown = shownIn(terms);
+  const shown = drawsOf(terms)?.shown;
   if (!shown || !Object.hasOwn(shown, type)) return 0;
   const groups = shown[type](data);
   const asDrawn = groups.every((faces) => {

@@ -81,3 +81,18 @@ interface Editor {
 
 /** A union of events, from the data of each type. */
 type EventsOf<Data> = { [Type in keyof Data]: { type: Type; data: Data[Type] } }[keyof Data];
+
+/** The default export of a game's `draws.js`, by rules version. */
+type GameDraws = Record<
+  number,
+  {
+    /** Whether one seat acts at a time. */
+    inTurns: boolean;
+    /**
+     * For each type of event that shows draws, its dice in lists, in the order drawn. Those of one list are shown
+     * sorted. A list of nulls stands for so many draws that are no dice.
+     */
+    // biome-ignore lint/suspicious/noExplicitAny: Each game knows the fields of its own events.
+    shown: Record<string, (data: any) => (number | null)[][]>;
+  }
+>;

@@ -1,0 +1,2 @@
+/** @type {GameDraws} */
+export default { 1: { inTurns: true, shown: { "dice-rolled": ({ hands }) => hands } } };
