@@ -9,6 +9,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 _NAMES = (
+    "chromium-headless-shell",  # It takes half the CPU of the whole browser.
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -48,7 +49,7 @@ def _install():
     playwrights_own = [[sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]]
     debians = [
         ["apt-get", "update", "-q"],
-        ["apt-get", "install", "-qy", "--no-install-recommends", "chromium"],
+        ["apt-get", "install", "-qy", "--no-install-recommends", "chromium-headless-shell"],
     ]
     may_use_apt = os.geteuid() == 0 and Path("/etc/debian_version").exists()
     with sync_playwright() as playwright:

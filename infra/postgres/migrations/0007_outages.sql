@@ -22,9 +22,6 @@ DECLARE
     slew bigint;
     failure_lasts CONSTANT bigint := 2000;
 BEGIN
-    IF database_clock() - seen NOT BETWEEN 0 AND 1000 THEN
-        RETURN;
-    END IF;
     -- Whatever holds appends up holds the heartbeat up. Rolling the block back frees their lock at once.
     BEGIN
         LOCK TABLE events IN ROW EXCLUSIVE MODE;
@@ -34,6 +31,9 @@ BEGIN
     END;
     SELECT * INTO last FROM heartbeat WHERE one FOR UPDATE;
     clock := database_clock();
+    IF clock - seen NOT BETWEEN 0 AND 1000 THEN
+        RETURN;
+    END IF;
     shift := coalesce(new_offset, last.clock_offset);
     IF new_offset IS NOT NULL OR clock + shift < last.at THEN
         shift := greatest(shift, last.at - clock);
