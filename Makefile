@@ -29,7 +29,7 @@ run: .venv/.installed ## Start everything, with bots playing (PORT=8000, ARGS=--
 
 test: lint test-js ## Lint, check types and run every test (ARGS go to pytest)
 	@$(BIN)/python -m tests.support.chromium
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 test-js: .venv/.installed-js ## Run only the unit tests of the browser's code
 	$(WITH_NODE) node --test --test-reporter=dot tests/js/*.test.js

@@ -57,7 +57,7 @@ def _arguments() -> argparse.Namespace:
         epilog="measures:\n" + "\n".join(f"  {name:9} {each.__doc__}" for name, each in MEASURES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("names", nargs="*", metavar="MEASURE", help="by default, all")
+    parser.add_argument("names", nargs="*", metavar="MEASURE", help="by default, all but analysis")
     parser.add_argument("--quick", action="store_true", help="fewer rounds and smaller sizes")
     parser.add_argument("--markdown", action="store_true", help="print the tables for docs/performance.md")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write every round's figures")
@@ -104,7 +104,7 @@ def main() -> int:
     gc.disable()  # A pause in the generator would be charged to whichever server it fell on.
     with on_stop_signal(sys.exit), open_testbed(arguments.scratch, quick=arguments.quick) as testbed:
         conditions = testbed.conditions()
-        findings, sound = _run(testbed, arguments.names or list(MEASURES))
+        findings, sound = _run(testbed, arguments.names or [each for each in MEASURES if each != "analysis"])
     command = " ".join(["python -m bench", *arguments.names, *["--quick"] * arguments.quick])
     conditions["Run"] = f"`{command}`, which took {time.monotonic() - began:.0f} s"
     if arguments.markdown:

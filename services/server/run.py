@@ -1,6 +1,7 @@
 """Migrating the database, then serving it until a signal says to stop."""
 
 import asyncio
+import gc
 import socket
 from contextlib import ExitStack
 
@@ -27,6 +28,7 @@ def run_server(
         if workers > 1:
             run_workers(settings, listener, workers, on_ready, bots.close)
         else:
+            gc.disable()  # Until it serves, since all that is made before then stays.
             # Slow to import, and of no use to the parent of several workers.
             from turnlog.services.server.web_server import serve_http
 

@@ -60,6 +60,7 @@ class _Server(uvicorn.Server):
         gc.collect()
         gc.freeze()
         gc.set_threshold(10_000, 3, 1000)
+        gc.enable()
         sys.setswitchinterval(_GIL_SECONDS)
         self._on_ready()
 

@@ -35,6 +35,7 @@ def test_an_ended_match_is_analysed_once_and_its_log_is_left_alone(server, game,
     analysis = analysis_of(anyone, match)
     assert [(move["version"], move["seat"]) for move in analysis["moves"]] == played
     assert players[0].get(path) == analysis
+    assert analysis["accuracy"]["brier"] < analysis["accuracy"]["brier_from_progress"]
     assert anyone.match(match)["version"] == match["version"]
 
 
