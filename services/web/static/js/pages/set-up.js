@@ -126,6 +126,7 @@ async function loadEditor(given) {
 
 async function paste() {
   const text = $("textarea#pasted").value;
+  await editorOpened; // Or its arrival would clear the refusal.
   try {
     const pasted = readPasted(text);
     const game = pasted.game ?? games.value;
@@ -196,4 +197,5 @@ if (!table) {
 fitForm(saved.seats);
 const resumed = saved.game === games.value && saved.seats === seats().length && saved.play === ways.value;
 openEditor((resumed && saved.position) || null);
+if ($("textarea#pasted").matches(":focus") && $("textarea#pasted").value) paste(); // Before this module came
 if (own.length) showOwnMatches($("#own"), own);
