@@ -73,6 +73,10 @@ class Subscription:
         self._woken = True
         self._resume()
 
+    def drop_queued(self, but: str) -> None:
+        """For a watcher that is about to read the log itself, and so is not falling behind."""
+        self._queue = deque(burst for burst in self._queue if burst.stream == but)
+
     def close(self) -> None:
         if not self.closed:
             self.closed = True

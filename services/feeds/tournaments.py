@@ -131,6 +131,7 @@ class TournamentFeeds:
         read: dict[str, int] = {}
         followed_at, announcements = 0, room_stream("announcements", watch.tournament_id)
         while True:
+            subscription.drop_queued(but=announcements)
             page = await self._read_shared(watch, cursor)
             cursor, read = page.cursor, read | page.read
             if page.frames:

@@ -56,7 +56,7 @@ class StandingsQueries:
         )
 
     async def why(self, seen: TournamentAsOf, entrant_id: str) -> Explanation:
-        state, names = seen.state, await self._tournaments.names(seen.head)
+        state, names = seen.state, seen.names or await self._tournaments.names(seen.head)
         try:
             return await self._calculator.ask(rank_explainer, state, entrant_id, names)
         except Refusal as refusal:
@@ -68,7 +68,7 @@ class StandingsQueries:
 
     async def _named(self, seen: TournamentAsOf, stage: int | None) -> list[StandingView]:
         rows = await self._calculator.cached(standings_rows, seen.state, stage)
-        names = await self._tournaments.names(seen.head)
+        names = seen.names or await self._tournaments.names(seen.head)
         return await self._calculator.view(seen.state, (stage, names.edition), _with_names, rows, names)
 
 

@@ -63,6 +63,8 @@ class TournamentAsOf(NamedTuple):
     head: Tournament
     """The newest state, from which names, codes and the viewer's role are taken."""
     now: int
+    names: Names | None = None
+    """Those of the whole field, read once for a page that needs them many times."""
 
 
 class TournamentQueries:
@@ -95,17 +97,23 @@ class TournamentQueries:
         state = await self._tournaments.at(tournament_id, at)
         return TournamentAsOf(state, head, state.at)
 
+    async def with_names(self, seen: TournamentAsOf) -> TournamentAsOf:
+        return seen._replace(names=await self.names(seen))
+
+    async def names(self, seen: TournamentAsOf, entrants: Iterable[str] | None = None) -> Names:
+        return await self._tournaments.names(seen.head, entrants) if seen.names is None else seen.names
+
     async def after(self, state: Tournament) -> TournamentAsOf:
         """As a command left it, so that a repeated request gets the same answer."""
         return TournamentAsOf(state, await self._tournaments.head(state.id), state.at)
 
     async def tournament(self, seen: TournamentAsOf, viewer: str | None) -> TournamentView:
-        state, head, _ = seen
+        state, head = seen.state, seen.head
         code = None
         if is_staff(head, viewer):
             FOR_VIEWER.set(False)  # For the rest of this request, and the middleware remembers who it was.
             code = self._codes.for_joining(state)
-        names = await self._tournaments.names(head, [])
+        names = await self.names(seen, [])
         name, description = names.tournament, names.description
         staff = await self._players.find(state.staff) | {THE_ADMIN.id: THE_ADMIN}
         reached = await self._calculator.cached(progress, state)
@@ -155,12 +163,12 @@ class TournamentQueries:
     ) -> list[EntrantView]:
         chosen = list(entrants)
         few = [entrant.id for entrant in chosen] if len(chosen) <= _FEW else None
-        names = await self._tournaments.names(seen.head, few)
+        names = await self.names(seen, few)
         codes = self._codes if is_staff(seen.head, viewer) else None
         return [entrant_view(seen.state, entrant, names, codes) async for entrant in paced(chosen)]
 
     async def all_entrants(self, seen: TournamentAsOf, viewer: str | None) -> list[EntrantView]:
-        names, staff = await self._tournaments.names(seen.head), is_staff(seen.head, viewer)
+        names, staff = await self.names(seen), is_staff(seen.head, viewer)
         codes = self._codes if staff else None
         return await self._calculator.view(
             seen.state, (names.edition, staff), _all_entrants, seen.state, names, codes
@@ -170,7 +178,7 @@ class TournamentQueries:
         self, seen: TournamentAsOf, key: Hashable, work: Callable[[*Arguments], T], *arguments: *Arguments
     ) -> T:
         """What a page makes of a whole field: made once for a version, its names and `key`."""
-        names = await self._tournaments.names(seen.head)
+        names = await self.names(seen)
         return await self._calculator.view(seen.state, (key, names.edition), work, *arguments)
 
     async def entrant(self, seen: TournamentAsOf, entrant_id: str, viewer: str | None) -> EntrantPage:
@@ -179,7 +187,7 @@ class TournamentQueries:
         (view,) = await self.entrants(seen, [state.entrant(entrant_id)], viewer)
         seated = await self._calculator.view(state, (), _tables_by_entrant, state)
         tables = [(round, each.get(entrant_id)) for round, each in zip(state.played, seated, strict=True)]
-        names = await self._tournaments.names(seen.head, [e for _, t in tables if t for e in t.entrants])
+        names = await self.names(seen, [e for _, t in tables if t for e in t.entrants])
         rounds = [
             EntrantRound(
                 round.number,
@@ -195,7 +203,7 @@ class TournamentQueries:
         state = seen.state
         round = state.round(number)
         reviewed = await self._calculator.cached(review_round, state, number)
-        names, left = await self._tournaments.names(seen.head), state.time_left(round, seen.now)
+        names, left = await self.names(seen), state.time_left(round, seen.now)
         key = number, names.edition, left is not None and left < 0  # Which tables are late depends on that.
         view = await self._calculator.view(state, key, round_view, state, round, reviewed, names, seen.now)
         return replace(view, seconds_left=None if left is None else left / 1000, at=moment(seen.now))
@@ -203,7 +211,7 @@ class TournamentQueries:
     async def table(self, seen: TournamentAsOf, round_number: int, number: int) -> TableView:
         round = seen.state.round(round_number)
         table = round.table(number)
-        names = await self._tournaments.names(seen.head, table.entrants)
+        names = await self.names(seen, table.entrants)
         return table_view(seen.state, round, table, names, seen.now)
 
     async def result(
@@ -219,11 +227,11 @@ class TournamentQueries:
         seen = await self.after(state)
         changes = None
         if effects:
-            changes = effects_view(effects, await self._tournaments.names(seen.head), discard_later)
+            changes = effects_view(effects, await self.names(seen), discard_later)
         return ResultAnswer(preview, await self.table(seen, round, number), changes)
 
     async def bracket(self, seen: TournamentAsOf, stage: int | None) -> BracketView:
-        names = await self._tournaments.names(seen.head)
+        names = await self.names(seen)
         return await self._calculator.cached(bracket_view, seen.state, stage, names)
 
     async def slot_names(self, seen: TournamentAsOf) -> dict[tuple[int, str], str]:

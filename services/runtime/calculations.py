@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from cachetools import LRUCache
 
+from turnlog.domain.refusals import Refusal
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra import metrics
 from turnlog.infra.scheduling import FOR_VIEWER, give_way, in_thread
@@ -32,11 +33,17 @@ class _Answer(NamedTuple):
     rows: int
 
 
+class _Asking(NamedTuple):
+    entrants: set[str]
+    answers: asyncio.Task[dict[str, Any]]
+
+
 class Calculator:
     def __init__(self) -> None:
         self._workers = {False: _Worker(), True: _Worker()}
         """One for commands and staff, and one for viewers."""
         self._answers: LRUCache[Hashable, _Answer] = LRUCache(CACHED_ROWS, lambda answer: answer.rows)
+        self._asking: dict[Hashable, _Asking] = {}
 
     async def run(self, state: Tournament, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         if len(state.entrants) <= LARGE_FIELD:
@@ -64,10 +71,30 @@ class Calculator:
         return await self._once(state, work, key, lambda: in_thread(work, *arguments))
 
     async def ask(
-        self, count: Callable[[Tournament], Callable[[*Arguments], T]], state: Tournament, *asked: *Arguments
+        self,
+        count: Callable[[Tournament], Callable[[str, *Arguments], T]],
+        state: Tournament,
+        entrant: str,
+        *more: *Arguments,
     ) -> T:
-        """For many small questions about one large count, which stays where it was made."""
-        return await self.run(state, _ask, count, state, *asked)
+        """For a question about one entrant, from a large count that stays where it was made.
+
+        Those who ask at once are answered in one trip.
+        """
+        key = count, state.hash, FOR_VIEWER.get(), *(_key(each) or id(each) for each in more)
+
+        async def gather_then_ask() -> dict[str, Any]:
+            await give_way()
+            return await self.run(state, _ask, count, state, self._asking.pop(key).entrants, *more)
+
+        if key not in self._asking:
+            self._asking[key] = _Asking(set(), asyncio.create_task(gather_then_ask()))
+        self._asking[key].entrants.add(entrant)
+        answer: T | Refusal = (await asyncio.shield(self._asking[key].answers))[entrant]
+        await give_way()
+        if isinstance(answer, Refusal):
+            raise answer
+        return answer
 
     async def wait_for_backlog(self, state: Tournament | None) -> None:
         """Viewers wait here before they take a version, or each would queue a count of a different one."""
@@ -160,9 +187,14 @@ def _counted(count: object, version: bytes) -> list[Callable[..., Any]]:
 
 
 def _ask(
-    count: Callable[[Tournament], Callable[[*Arguments], T]], state: Tournament, *asked: *Arguments
-) -> T:
+    count: Callable[[Tournament], Callable[..., Any]], state: Tournament, entrants: set[str], *more: object
+) -> dict[str, Any]:
     if not (made := _counted(count, state.hash)):
         made.append(count(state))
-    answer: T = made[0](*asked)
-    return answer
+    answers = {}
+    for entrant in entrants:
+        try:
+            answers[entrant] = made[0](entrant, *more)
+        except Refusal as refusal:
+            answers[entrant] = refusal
+    return answers

@@ -51,6 +51,7 @@ class SeasonRepository(Repository[Season]):
     def __init__(self, log: Log, tournaments: TournamentRepository) -> None:
         super().__init__(log, _CAPACITY)
         self._tournaments, self._reads = tournaments, SharedReads[WholeSeason]()
+        self._label_reads = SharedReads[list[tuple[str, int]]]()
         self._wholes: LRUCache[str, WholeSeason] = LRUCache(
             _CAPACITY, lambda whole: 100 + whole.size + len(whole.state.members)
         )
@@ -79,7 +80,10 @@ class SeasonRepository(Repository[Season]):
 
     async def own_seasons(self, tournament_id: str) -> list[Season]:
         """Those to which one of the tournament's directors has added it."""
-        found = await self._log.labelled(own_season_label(tournament_id), limit=_OF_ONE_TOURNAMENT)
+        label = own_season_label(tournament_id)
+        found = await self._label_reads.get(
+            label, lambda: self._log.labelled(label, limit=_OF_ONE_TOURNAMENT)
+        )
         return [await self.head(season_id) for season_id, _ in found]
 
     async def ticked_entrant(self, tournament: Tournament, player_id: str) -> Entrant | None:

@@ -48,6 +48,13 @@ def _import_map() -> Markup:
 
 
 @cache
+def _preload(name: str) -> Markup:
+    """Without it, a browser finds a module's imports one round trip at a time."""
+    link = Markup('<link rel="modulepreload" href="{}">')
+    return Markup().join(link.format(asset(each)) for each in imports_of(name))
+
+
+@cache
 def _headers() -> dict[str, str]:
     """An import map can only be inline, so the policy allows it by its hash."""
     digest = b64encode(sha256(_import_map().encode()).digest()).decode()
@@ -57,13 +64,14 @@ def _headers() -> dict[str, str]:
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
 TEMPLATES.globals.update(
     asset=asset,
-    imports_of=imports_of,
+    preload=_preload,
     games=games,
     game_names=lambda: {game.id: game.name for game in games()},
 )

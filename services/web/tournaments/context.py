@@ -18,7 +18,7 @@ from turnlog.services.queries.seasons import Roster
 from turnlog.services.queries.tournaments import TournamentAsOf
 from turnlog.services.queries.views.rounds import RoundView, TableView
 from turnlog.services.queries.views.standings import StandingsPage, StandingView
-from turnlog.services.queries.views.tournaments import EntrantView, TournamentView
+from turnlog.services.queries.views.tournaments import EntrantPage, EntrantView, TournamentView
 from turnlog.services.queries.visibility import sees_round_page
 from turnlog.services.runtime.collation import alphabetical
 from turnlog.services.runtime.players import Player
@@ -146,8 +146,11 @@ class PageContext(NamedTuple):
 
     async def page(self, template: str, data: dict[str, Any] | None = None, **context: Any) -> Page:
         tournament, queries = self.tournament, self.request.queries.tournaments
-        own, state = tournament.you.entrant_id, self.seen.state
-        entered = own is not None and not self.at and not state.entrants[own].removed
+        own, state, me = tournament.you.entrant_id, self.seen.state, None
+        if own is not None and not self.at and not state.entrants[own].removed:
+            me = context.get("entrant")
+            if not (isinstance(me, EntrantPage) and me.id == own):
+                me = await queries.entrant(self.seen, own, self.viewer_id)
         shared: dict[str, Any] = {
             "t": tournament,
             "at": self.at,
@@ -159,7 +162,7 @@ class PageContext(NamedTuple):
             "staff": self.role is not None,
             "scoresheets": state.rules_version > 1 and game_to_score(state) is not None,
             "director": self.role == "director",
-            "me": await queries.entrant(self.seen, own, self.viewer_id) if own and entered else None,
+            "me": me,
             "seasons": await self.request.queries.seasons.of_tournament(tournament.id),
             "has_bracket": any(state.settings.stages[each.stage - 1].is_bracket for each in state.rounds),
             "data": {"id": tournament.id, "version": tournament.version, "past": bool(self.at)}
@@ -175,7 +178,7 @@ class PageContext(NamedTuple):
 async def page_context(request: HttpRequest, tournament_id: str) -> PageContext:
     queries, viewer = request.queries.tournaments, await request.viewer()
     at = whole_number(request.query_params.get("at"), "version") or None
-    seen = await queries.load(tournament_id, at)
+    seen = await queries.with_names(await queries.load(tournament_id, at))
     return PageContext(
         request, viewer, seen, await queries.tournament(seen, viewer.id if viewer else None), at
     )
