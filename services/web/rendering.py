@@ -79,6 +79,7 @@ TEMPLATES.globals.update(
     boards=boards, default_options=default_options, presentation=presentation, import_map=_import_map
 )
 TEMPLATES.filters.update(json_block=_json_block, ordinal=ordinal)
+_compiled: set[str] = set()
 
 
 def session_of(viewer: Player | None, token: str | None) -> dict[str, Any]:
@@ -121,12 +122,25 @@ def render_now(
 
 
 async def render(
-    request: HttpRequest, template: str, viewer: Player | None, context: dict[str, Any], status: int = 200
+    request: HttpRequest,
+    template: str,
+    viewer: Player | None,
+    context: dict[str, Any],
+    status: int = 200,
+    *,
+    short: bool = False,
 ) -> Page:
-    """In a thread, so that neither a long page nor a template's first use holds the event loop."""
+    """In a thread, so that neither a long page nor a template's first use holds the event loop.
+
+    A page that is always `short` takes less than the trip to the thread, so it goes there only once.
+    """
     if viewer:
         context = context | {"viewer_status": await request.queries.statuses.get(viewer.id)}
-    return await in_thread(render_now, request, template, viewer, context, status)
+    if short and template in _compiled:
+        return render_now(request, template, viewer, context, status)
+    rendered = await in_thread(render_now, request, template, viewer, context, status)
+    _compiled.add(template)
+    return rendered
 
 
 async def page(request: HttpRequest, template: str, **context: Any) -> Page:

@@ -144,7 +144,9 @@ class PageContext(NamedTuple):
         names = await self.request.queries.tournaments.slot_names(self.seen)
         return lambda table: names.get((state.round(table.round).stage, table.slot or ""), "Bracket")
 
-    async def page(self, template: str, data: dict[str, Any] | None = None, **context: Any) -> Page:
+    async def page(
+        self, template: str, data: dict[str, Any] | None = None, *, short: bool = False, **context: Any
+    ) -> Page:
         tournament, queries = self.tournament, self.request.queries.tournaments
         own, state, me = tournament.you.entrant_id, self.seen.state, None
         if own is not None and not self.at and not state.entrants[own].removed:
@@ -171,7 +173,7 @@ class PageContext(NamedTuple):
         shared["slot_name"] = await self._slot_names() if shared["has_bracket"] else None
         shared |= entry_context(state, self.request.query_params.get("typed"))
         return await render(
-            self.request, f"tournaments/{template}.html", self.viewer, WORDING | shared | context
+            self.request, f"tournaments/{template}.html", self.viewer, WORDING | shared | context, short=short
         )
 
 

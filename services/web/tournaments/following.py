@@ -165,6 +165,7 @@ async def entrant_page(request: HttpRequest, tournament_id: str, entrant_id: str
     waiting = [each.id for each in entrants if each.status == "waiting"]
     return await context.page(
         "entrant",
+        short=context.role is None,
         entrant=entrant,
         why=why,
         others=await in_thread(_likest, entrant, await context.entrants())

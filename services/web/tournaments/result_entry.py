@@ -40,10 +40,12 @@ def _usual(state: Tournament) -> Measure:
     if settings.low_score_wins or set(FROM_SCORES).intersection(settings.points.tiebreaks or ()):
         return "scores"
     tables = state.played[-2].tables.values() if len(state.played) > 1 else ()
-    results = [table.result for table in tables if table.result and not table.result.forfeits]
-    if results and all(result.games for result in results) and "games" in _offered(state):
-        return "games"
-    return "scores" if results and all(result.scores for result in results) else "places"
+    results = (table.result for table in tables if table.result and not table.result.forfeits)
+    if (first := next(results, None)) is None:
+        return "places"
+    if first.games and "games" in _offered(state):
+        return "games" if all(result.games for result in results) else "places"
+    return "scores" if first.scores and all(result.scores for result in results) else "places"
 
 
 def _measure_at(chosen: Measure | None, usual: Measure, table: TableView) -> Measure:
