@@ -10,7 +10,9 @@ from functools import partial
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakKeyDictionary
 
-SLICE_SECONDS = 0.002
+SLICE_SECONDS = 0.001
+_MOST_WAITS_FOR_COMMITS = 5
+"""Of a slice each, so that long work goes on however many commands come."""
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -21,6 +23,19 @@ FOR_VIEWER = ContextVar("for_viewer", default=False)
 _viewers_queues: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 # One thread each: every further one would compete with the loop for the GIL.
 _THREADS = {False: ThreadPoolExecutor(1, "commands"), True: ThreadPoolExecutor(1, "viewers")}
+
+
+_committing: list[None] = []
+
+
+@contextmanager
+def committing() -> Iterator[None]:
+    """A commit takes the loop several turns. Long work holds back meanwhile, or each would cost a slice."""
+    _committing.append(None)
+    try:
+        yield
+    finally:
+        _committing.pop()
 
 
 @contextmanager
@@ -48,6 +63,9 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
     for item in items:
         if time.perf_counter() - began > SLICE_SECONDS:
             await give_way()
+            for _ in range(_MOST_WAITS_FOR_COMMITS):
+                if _committing:
+                    await asyncio.sleep(SLICE_SECONDS)
             began = time.perf_counter()
         yield item
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import ExitStack
 from random import Random
 
 from bench import large
@@ -62,22 +63,35 @@ class _HeavyWork:
 
 
 async def measure(testbed: Testbed) -> list[Finding]:
-    what, seconds = f"p99 latency at {RATE} a second", testbed.sized(5, 2)
+    what, moves = f"p99 latency at {RATE} a second", RATE * testbed.sized(5, 2)
     quiet, busy = Figure(what, "a quiet server", "ms"), Figure(what, "with heavy work", "ms")
+    beside = Figure(what, "with that work on another server", "ms")
     taken = Figure("The export and the publish", "meanwhile", "s")
-    with testbed.stores.fresh_database() as url, testbed.serving(testbed.stores.settings_on(url)) as server:
+    with ExitStack() as stack:
+        server, other = (
+            stack.enter_context(testbed.serving(testbed.stores.settings_on(stack.enter_context(url))))
+            for url in (testbed.stores.fresh_database(), testbed.stores.fresh_database())
+        )
         contender = Turnlog("Turnlog", server)
         await top_rate(testbed, contender, WARM_UP_SECONDS)
         for _ in range(testbed.sized(3, 1)):
-            work = await asyncio.to_thread(_HeavyWork, server, testbed.sized(10_000, 1000))
-            for figure in (quiet, busy):
-                tables = await tables_for(contender, RATE * seconds)
+            for figure, worker in ((quiet, None), (busy, server), (beside, other)):
+                work = worker and await asyncio.to_thread(_HeavyWork, worker, testbed.sized(10_000, 1000))
+                tables = await tables_for(contender, moves)
                 await contender.check(tables)
-                moves = asyncio.create_task(open_loop(tables, RATE, RATE * seconds))
-                if figure is busy:
-                    taken.add(await work.run())
-                figure.add(percentile(await moves, 99) * 1000)
+                playing = asyncio.create_task(open_loop(tables, RATE, moves))
+                seconds = await work.run() if work else 0
+                figure.add(percentile(await playing, 99) * 1000)
                 await close_tables(contender, tables)
-            await work.finish()
+                if figure is busy:
+                    taken.add(seconds)
+                if work:
+                    await work.finish()
     ratio = busy.median / quiet.median
-    return [quiet, busy, taken, at_most("A move's p99 during heavy work", ratio, 3, "× a quiet server's")]
+    return [
+        quiet,
+        busy,
+        beside,
+        taken,
+        at_most("A move's p99 during heavy work", ratio, 3, "× a quiet server's"),
+    ]

@@ -12,7 +12,7 @@ from turnlog.infra.scheduling import paced
 SQL = queries("log")
 LAST_VERSION = 2**31 - 1
 IDEMPOTENCY_HOURS = 24
-_DECODED_AT_ONCE = 1000
+_DECODED_AT_ONCE = 200
 
 
 class Identity(NamedTuple):

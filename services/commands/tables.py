@@ -18,6 +18,8 @@ from turnlog.services.runtime.tournaments import TournamentRepository
 MATCHES_A_COMMIT = 64
 BYTES_A_COMMIT = 512 * 1024
 """Every move waits for the commit before it, so none may be large."""
+MATCHES_A_JOBS_COMMIT = 8
+"""A job commits again and again, so that most moves meet one of its commits."""
 
 _OPENING = (ev.RoundPublished.type, ev.TablesReseated.type, ev.TablesRestarted.type)
 
@@ -44,7 +46,11 @@ class TableOpener:
         first, last = map(int, versions.split("-"))
         state = await self._tournaments.at(tournament_id, last)
         entries = await self._log.read(tournament_id, first - 1, last)
-        tables, by, most = _tables(state, entries), _sender(entries), _a_commit(state)
+        tables, by, most = (
+            _tables(state, entries),
+            _sender(entries),
+            min(_a_commit(state), MATCHES_A_JOBS_COMMIT),
+        )
         while batch := dict(islice(tables, most)):
             while missing := [each for each, at in (await self._log.versions(batch)).items() if not at]:
                 append = Append()

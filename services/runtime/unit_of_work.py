@@ -10,6 +10,7 @@ from turnlog.infra import metrics
 from turnlog.infra.postgres.appends import Append, Write
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.writer import Outcome, Writer
+from turnlog.infra.scheduling import committing
 from turnlog.services.runtime.idempotency import IdempotencyKey, earlier_request
 from turnlog.services.runtime.repository import Repository, S
 
@@ -151,7 +152,8 @@ class UnitOfWork(Generic[S]):
                 return Committed(state, ()) if self._fresh else None
             # A write with no entries keeps the key, if the stream is still as it was.
             change = Change(Append([Write(state.id, (), state.version, state.hash)]), state)
-        return await self._writer.commit(change, self._key)
+        with committing():
+            return await self._writer.commit(change, self._key)
 
     async def refuse(self, refusal: Refusal) -> Committed[S] | None:
         """No append would show that a refusal came from a stale cache, so it counts only on a fresh state."""

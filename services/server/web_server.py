@@ -17,7 +17,7 @@ from turnlog.services.server.signals import GRACE_SECONDS, on_stop_signal
 from turnlog.services.server.write_coalescing import CoalescingProtocol
 
 _WEBSOCKET_MESSAGE_BYTES = 256 * 1024
-_GIL_SECONDS = 0.0005  # How long the loop waits for a thread, each time that it wakes.
+_GIL_SECONDS = 0.0001  # How long the loop waits for a thread, each time that it wakes.
 _KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's 60, so that it never reuses a connection as we close it.
 
 

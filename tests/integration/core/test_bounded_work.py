@@ -19,7 +19,7 @@ from turnlog.domain.tournament.evolve import fold
 from turnlog.infra import metrics
 from turnlog.infra.postgres.database import KEPT_FROM_VIEWERS, Database
 from turnlog.infra.scheduling import FOR_VIEWER
-from turnlog.services.commands.tables import MATCHES_A_COMMIT
+from turnlog.services.commands.tables import MATCHES_A_COMMIT, MATCHES_A_JOBS_COMMIT
 from turnlog.services.runtime import repository
 from turnlog.services.runtime.calculations import LARGE_FIELD
 from turnlog.services.runtime.matches import MatchRepository
@@ -126,7 +126,7 @@ def test_a_large_round_opens_its_matches_in_small_commits_before_it_is_answered(
         "SELECT count(*) FROM events WHERE stream = ANY($1) GROUP BY xmin::text ORDER BY 1",
         [table["match_id"] for table in tables],
     )
-    assert [row[0] for row in commits] == [10, MATCHES_A_COMMIT]
+    assert [row[0] for row in commits] == [2] + [MATCHES_A_JOBS_COMMIT] * 9
     match = hall.match(tables[-1])
     assert (match["created_by"], match["table"]["entrants"]) == (hall.director.id, tables[-1]["entrants"])
 
