@@ -21,7 +21,8 @@ async def bare_feed(watchers: int) -> AsyncIterator[Callable[[], Awaitable[float
     child = await asyncio.create_subprocess_exec(
         sys.executable, "-m", __name__, str(watchers), stdin=pipe, stdout=pipe
     )
-    assert child.stdin and child.stdout
+    assert child.stdin
+    assert child.stdout
     port, received, everyone = int(await child.stdout.readline()), 0, asyncio.Event()
 
     def receive(_: bytes) -> None:

@@ -1,11 +1,14 @@
 import asyncio
+import pickle
 from types import SimpleNamespace
 
 import pytest
 
 from tests.support.tournament_day import Day
+from turnlog.domain.refusals import NotFound
 from turnlog.domain.tournament.ranking import explain_rank, rank_explainer
 from turnlog.domain.tournament.standings import explanation
+from turnlog.infra import scheduling
 from turnlog.infra.scheduling import FOR_VIEWER, give_way
 from turnlog.services.http import middleware
 from turnlog.services.runtime import pickling
@@ -108,3 +111,31 @@ async def test_a_failed_calculation_is_not_kept():
 def test_a_value_of_many_frames_is_unpickled_as_it_was():
     value = [Day(3).state, b"x" * 200_000, [str(number) for number in range(50_000)]]
     assert pickling.loads(pickling.dumps(value)) == value
+
+
+def test_a_field_is_pickled_without_a_search_of_every_module_for_each_unset_field():
+    state = Day(3).state
+    assert b"UNSET" in pickle.dumps(state)
+    assert b"UNSET" not in pickling.dumps(state)
+
+
+async def test_long_work_holds_back_while_a_command_commits_but_is_not_starved(monkeypatch):
+    waits, sleep = [], asyncio.sleep
+    monkeypatch.setattr(scheduling, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
+    assert [each async for each in scheduling.paced("a")] == ["a"]
+    assert waits == [0]
+    with scheduling.committing():
+        assert [each async for each in scheduling.paced("b")] == ["b"]
+    assert waits == [0, 0, -1, -1, -1, -1, -1]
+
+
+async def test_one_entrants_refusal_reaches_nobody_who_asks_at_the_same_time():
+    day = Day(4)
+    day.play(1)
+    calculator, names = Calculator(), {entrant: entrant.upper() for entrant in day.state.entrants}
+    known = next(iter(names))
+    asked = (calculator.ask(rank_explainer, day.state, each, names) for each in ("e_nobody", known))
+    refused, told = await asyncio.gather(*asked, return_exceptions=True)
+    assert isinstance(refused, NotFound)
+    assert told == explain_rank(day.state, known, names)
