@@ -299,6 +299,8 @@ class Tour:
         code = self.call(f"POST {_ENTRANT}/code", subject | {"entrant_id": seated[0]})["code"]
         self.call(f"POST {_T}/entrants/claim", subject, {"code": code}, player)
         self.call(f"POST {_TABLE}/scoresheet", subject, {"game": "bump-it-up", "chance": "fair"}, player)
+        page = "GET /tournaments/{tournament_id}/rounds/{number}/tables/{table_number}/scoresheet"
+        self.call(page, subject, by=player)
         self.call(f"POST {_TABLE}/report", subject, {"places": {seated[0]: 1, seated[1]: 2}}, player)
         self.call(f"POST {_TABLE}/confirm", subject)
         self.call(f"DELETE {_TABLE}/result", subject, params=_WHY)

@@ -62,6 +62,10 @@ class Codes:
         return derived_code(self._secret, f"entrant {entrant.id} {entrant.code_issue}", 2 * _GROUP)
 
 
+def is_entrants(typed: str) -> bool:
+    return len(typed_code(typed)) == 3 * _GROUP
+
+
 def label_of(typed: str) -> str:
     """The label of the tournaments that a code may belong to."""
     return f"tournament-code:{typed_code(typed)[:_GROUP]}"

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from turnlog.domain.refusals import NotFound
 from turnlog.domain.tournament.state import Entrant, Tournament
 from turnlog.infra.postgres.log import Log
-from turnlog.services.runtime.codes import Codes, label_of
+from turnlog.infra.scheduling import in_thread
+from turnlog.services.runtime.codes import Codes, is_entrants, label_of
 from turnlog.services.runtime.limits import WRONG_CODES, RateLimits
 from turnlog.services.runtime.tournaments import TournamentRepository
 
@@ -29,10 +30,15 @@ class Invitations:
         )
         states = [await self._tournaments.head(each) for each in found]
         states = [each for each in states if not await self._tournaments.is_deleted(each)]
+        self._limits.spend(WRONG_CODES, address, 0)
+        # An entrant's code takes an HMAC for each entrant. The join code, which a crowd sends, takes none.
+        entrants = [
+            await in_thread(self._codes.entrant_with, state, code) if is_entrants(code) else None
+            for state in states
+        ]
         # Nothing is awaited from here on, so guesses that are sent all at once are counted one by one.
         self._limits.spend(WRONG_CODES, address, 0)
-        for state in states:
-            entrant = self._codes.entrant_with(state, code)
+        for state, entrant in zip(states, entrants, strict=True):
             if entrant or self._codes.opens(state, code):
                 return Invitation(state, entrant)
         self._limits.spend(WRONG_CODES, address)

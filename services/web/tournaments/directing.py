@@ -11,7 +11,6 @@ from turnlog.domain.tournament.stages import stage_of
 from turnlog.domain.tournament.standings import DEFAULT_TIEBREAKS, number, scoring
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.queries.views.seasons import SeasonSummary
-from turnlog.services.queries.views.tournaments import EntrantView
 from turnlog.services.schemas import tournament_settings
 from turnlog.services.schemas.tournament_settings import SettingsRequest
 from turnlog.services.web.rendering import Page, page
@@ -99,7 +98,7 @@ async def desk_page(request: HttpRequest, tournament_id: str) -> Page:
     )
 
 
-async def _before_seating(context: PageContext) -> dict[str, list[EntrantView]]:
+async def _before_seating(context: PageContext) -> dict[str, Any]:
     """Those who would get no seat in the coming round, and those who missed the last but would get one."""
     state, seating = context.seen.state, context.tournament.next_step in ("seat", "publish")
     entrants = await context.entrants() if seating else []
