@@ -148,7 +148,7 @@ class Tour:
             query = {"limit": 1000, "include": "match"} if parameter else {"limit": 1000}
             self.call(route, subject, by=stranger(self._server), params=query)
             if route.startswith("GET") and not route.endswith("/feed"):
-                self.call(route, subject, by=self._admin, params=query | {"q": "9"})
+                self.call(route, subject, by=self._admin, params=query | {"q": "9 lukasz"})
                 if past := subject.get("past"):
                     self.call(route, subject, by=self._admin, params=query | {"at": past, "cursor": past})
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import pickle
+import zlib
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
@@ -143,6 +144,11 @@ def _key(value: object) -> Hashable | None:
     return value.edition if isinstance(value, Names) else None
 
 
+def _compressed(value: object) -> bytes:
+    """The pool copies what it sends with the GIL held, and a field of 10,000 pickles to over 10 MB."""
+    return zlib.compress(pickling.dumps(value), 1)
+
+
 class _Kept(NamedTuple):
     """Stands for an argument that the worker has been sent before, or is sent beside it."""
 
@@ -161,7 +167,7 @@ class _Worker:
         sent: dict[Hashable, bytes] = {}
         async with self.turn:
             while isinstance(answer := await self.pool.run(_in_worker, work, short, sent), list):
-                sent = sent | {key: await in_thread(pickling.dumps, large[key]) for key in answer}
+                sent = sent | {key: await in_thread(_compressed, large[key]) for key in answer}
         if len(answer) < _UNPICKLED_ON_THE_LOOP:
             return pickle.loads(answer)
         return await in_thread(pickling.loads, answer)
@@ -174,7 +180,7 @@ def _in_worker(
     work: Callable[..., object], arguments: Sequence[object], sent: dict[Hashable, bytes]
 ) -> bytes | list[Hashable]:
     """The pickled answer, or else the keys of the arguments that this process lacks."""
-    _kept.update({key: pickle.loads(data) for key, data in sent.items()})
+    _kept.update({key: pickle.loads(zlib.decompress(data)) for key, data in sent.items()})
     if lacking := [each.key for each in arguments if isinstance(each, _Kept) and each.key not in _kept]:
         return lacking
     return pickle.dumps(work(*(_kept[each.key] if isinstance(each, _Kept) else each for each in arguments)))

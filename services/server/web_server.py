@@ -59,7 +59,7 @@ class _Server(uvicorn.Server):
         # enough to scan in a few milliseconds, and the old one, which holds the caches, is seldom scanned.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(10_000, 3, 1000)
+        gc.set_threshold(2000, 3, 5000)
         gc.enable()
         sys.setswitchinterval(_GIL_SECONDS)
         self._on_ready()

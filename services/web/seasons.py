@@ -64,7 +64,7 @@ async def seasons_page(request: HttpRequest, cursor: Cursor = None) -> Page:
 async def table_page(request: HttpRequest, season_id: str) -> Page:
     context = await _context(request, season_id)
     every = await request.queries.seasons.standings(context.whole)
-    rows = await in_thread(listing, request, every, _ROWS_A_PAGE, lambda row: (row.rank, [row.name]))
+    rows = await listing(request, every, _ROWS_A_PAGE, lambda row: (row.rank, [row.name]))
     return await context.page("table", rows=rows)
 
 
@@ -76,7 +76,7 @@ def _by_rating(rows: list[SeasonStanding]) -> list[tuple[int, SeasonStanding]]:
 async def ratings_page(request: HttpRequest, season_id: str) -> Page:
     context = await _context(request, season_id)
     every = await in_thread(_by_rating, await request.queries.seasons.standings(context.whole))
-    rows = await in_thread(listing, request, every, _ROWS_A_PAGE, lambda row: (row[0], [row[1].name]))
+    rows = await listing(request, every, _ROWS_A_PAGE, lambda row: (row[0], [row[1].name]))
     return await context.page("ratings", rows=rows)
 
 
@@ -101,7 +101,7 @@ async def new_evening_page(request: HttpRequest, season_id: str) -> Page:
 async def roster_page(request: HttpRequest, season_id: str) -> Page:
     context, queries = await _context(request, season_id), request.queries.seasons
     every = await queries.members(context.whole)
-    rows = await in_thread(listing, request, every, _ROWS_A_PAGE, lambda row: (0, [row.name]))
+    rows = await listing(request, every, _ROWS_A_PAGE, lambda row: (0, [row.name]))
     duplicates = await queries.duplicates(context.whole) if context.season.you_organize else []
     return await context.page("roster", rows=rows, duplicates=duplicates)
 

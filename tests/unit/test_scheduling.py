@@ -1,5 +1,6 @@
 import asyncio
 import pickle
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +16,7 @@ from turnlog.services.runtime import pickling
 from turnlog.services.runtime.calculations import Calculator
 from turnlog.services.runtime.limits import RateLimits
 from turnlog.services.runtime.shared_reads import SharedReads
+from turnlog.services.web.tournaments.listing import listing
 
 
 async def as_viewer(work):
@@ -139,3 +141,15 @@ async def test_one_entrants_refusal_reaches_nobody_who_asks_at_the_same_time():
     refused, told = await asyncio.gather(*asked, return_exceptions=True)
     assert isinstance(refused, NotFound)
     assert told == explain_rank(day.state, known, names)
+
+
+async def test_a_list_is_searched_off_the_event_loop():
+    threads = set()
+
+    def known_by(name):
+        threads.add(threading.current_thread())
+        return 0, [name]
+
+    request = SimpleNamespace(query_params={"q": "lukasz"})
+    assert (await listing(request, ["Émile", "Łukasz"], 10, known_by)).rows == ["Łukasz"]
+    assert threading.current_thread() not in threads

@@ -25,7 +25,7 @@ def read_workbook(data: bytes) -> dict[str, list[Row]]:
         for about in book.sheets_metadata[:MAX_SHEETS]:
             if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.height > MAX_LINES:
                 raise TooLarge(
                     f'A sheet can have {MAX_LINES:,} rows at most, and "{about.name[:40]}" has more.'

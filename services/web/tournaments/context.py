@@ -114,8 +114,8 @@ class PageContext(NamedTuple):
         number = self.tournament.current_round
         return await self.round(number) if number else None
 
-    def tables(self, round: RoundView, size: int = TABLES_A_PAGE) -> Listing[TableView]:
-        return listing(self.request, round.tables, size, lambda table: (table.number, table.names))
+    async def tables(self, round: RoundView, size: int = TABLES_A_PAGE) -> Listing[TableView]:
+        return await listing(self.request, round.tables, size, lambda table: (table.number, table.names))
 
     async def standings(self, limit: int = MAX_ENTRANTS, stage: int | None = None) -> StandingsPage:
         return await self.request.queries.standings.page(self.seen, 0, limit, stage)

@@ -88,7 +88,7 @@ async def desk_page(request: HttpRequest, tournament_id: str) -> Page:
     return await context.page(
         "desk",
         {"tables": context.tournament.play == "online"},
-        rounds=[(round, context.tables(round)) for round in rounds],
+        rounds=[(round, await context.tables(round)) for round in rounds],
         outlook=await request.queries.tournaments.next_round(context.seen),
         standings=await context.standings(_LEADERS),
         disputes=queue.disputes,

@@ -58,7 +58,7 @@ async def tournaments_page(request: HttpRequest, cursor: Cursor = None) -> Page:
 async def overview_page(request: HttpRequest, tournament_id: str) -> Page:
     context = await page_context(request, tournament_id)
     round = await context.current_round()
-    tables = context.tables(round) if round else None
+    tables = await context.tables(round) if round else None
     return await context.page(
         "overview", round=round, tables=tables, standings=await context.standings(_LEADERS)
     )
@@ -71,7 +71,7 @@ async def round_page(request: HttpRequest, tournament_id: str, number: int) -> P
         round = await context.round(number)
     except NotFound:  # Discarded or unpublished, perhaps from under those who have it open.
         return await context.page("no_round", number=number)
-    return await context.page("round", round=round, tables=context.tables(round))
+    return await context.page("round", round=round, tables=await context.tables(round))
 
 
 @get(f"{TOURNAMENT}/rounds/{{number:int}}/tables/{{table_number:int}}")
@@ -87,7 +87,7 @@ async def standings_page(request: HttpRequest, tournament_id: str, stage: int | 
     context = await page_context(request, tournament_id)
     standings = await context.standings(stage=stage)
     entries = await context.in_groups(standings, stage)
-    rows = listing(request, entries, _ROWS_A_PAGE, lambda row: (row.rank, [row.name]))
+    rows = await listing(request, entries, _ROWS_A_PAGE, lambda row: (row.rank, [row.name]))
     return await context.page("standings", standings=standings, rows=rows, stage=stage)
 
 
@@ -98,7 +98,9 @@ async def crosstable_page(request: HttpRequest, tournament_id: str, stage: int |
     stage, groups = stage or max(begun, default=None), None
     if stage in begun:
         every = (await request.queries.standings.crosstable(context.seen, stage)).groups
-        groups = listing(request, every, _GROUPS_A_PAGE, lambda g: (g.group or 0, [r.name for r in g.rows]))
+        groups = await listing(
+            request, every, _GROUPS_A_PAGE, lambda g: (g.group or 0, [r.name for r in g.rows])
+        )
     return await context.page("crosstable", groups=groups, stage=stage, widest=_WIDEST_CROSSTABLE)
 
 
@@ -113,7 +115,7 @@ async def bracket_page(request: HttpRequest, tournament_id: str, stage: int | No
     every = await request.queries.tournaments.derived(
         context.seen, bracket.stage, bracket_parts, bracket.slots, bracket.names
     )
-    parts = listing(request, every, 1, lambda part: (part.number, part.names))
+    parts = await listing(request, every, 1, lambda part: (part.number, part.names))
     drawing = await in_thread(draw_bracket, parts.rows[0].slots, bracket.names) if parts.rows else None
     return await context.page("bracket", bracket=bracket, parts=parts, drawing=drawing, stage=stage)
 
@@ -121,7 +123,9 @@ async def bracket_page(request: HttpRequest, tournament_id: str, stage: int | No
 @get(f"{TOURNAMENT}/entrants")
 async def entrants_page(request: HttpRequest, tournament_id: str) -> Page:
     context = await page_context(request, tournament_id)
-    rows = listing(request, await context.entrants(), _ROWS_A_PAGE, lambda row: (row.number, [row.name]))
+    rows = await listing(
+        request, await context.entrants(), _ROWS_A_PAGE, lambda row: (row.number, [row.name])
+    )
     return await context.page("entrants", rows=rows, roster=await context.roster())
 
 

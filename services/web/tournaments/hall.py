@@ -32,7 +32,7 @@ T = TypeVar("T")
 async def wall_page(request: HttpRequest, tournament_id: str) -> Page:
     context = await page_context(request, tournament_id)
     round = await context.current_round()
-    tables = context.tables(round, _BOARDS_A_PAGE) if round else None
+    tables = await context.tables(round, _BOARDS_A_PAGE) if round else None
     return await context.page("wall", round=round, tables=tables)
 
 
@@ -54,8 +54,8 @@ async def _seats(context: PageContext, round: RoundView) -> list[Seat]:
     return await context.request.queries.tournaments.derived(context.seen, round.number, seats_by_name, round)
 
 
-def _batch(request: HttpRequest, rows: Sequence[T]) -> Listing[T]:
-    return listing(request, rows, _PRINTED_AT_ONCE, lambda _: (0, ()))
+async def _batch(request: HttpRequest, rows: Sequence[T]) -> Listing[T]:
+    return await listing(request, rows, _PRINTED_AT_ONCE, lambda _: (0, ()))
 
 
 async def _round_to_print(context: PageContext, number: int | None) -> RoundView:
@@ -68,7 +68,7 @@ async def _round_to_print(context: PageContext, number: int | None) -> RoundView
 async def seating_sheet(request: HttpRequest, tournament_id: str, round: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
     shown = await _round_to_print(context, round)
-    batch = _batch(request, await _seats(context, shown))
+    batch = await _batch(request, await _seats(context, shown))
     return await context.page("paper/seating", round=shown, seats=batch.rows, batch=batch)
 
 
@@ -76,14 +76,14 @@ async def seating_sheet(request: HttpRequest, tournament_id: str, round: int | N
 async def result_slips(request: HttpRequest, tournament_id: str, round: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
     shown = await _round_to_print(context, round)
-    return await context.page("paper/slips", round=shown, batch=_batch(request, shown.tables))
+    return await context.page("paper/slips", round=shown, batch=await _batch(request, shown.tables))
 
 
 @get(f"{TOURNAMENT}/print/standings")
 async def standings_sheet(request: HttpRequest, tournament_id: str, stage: int | None = None) -> Page:
     context = await page_context(request, tournament_id)
     standings = await context.standings(stage=stage)
-    batch = _batch(request, await context.in_groups(standings, stage))
+    batch = await _batch(request, await context.in_groups(standings, stage))
     return await context.page("paper/standings", standings=standings, stage=stage, batch=batch)
 
 
@@ -95,7 +95,7 @@ async def code_cards(request: HttpRequest, tournament_id: str) -> Page:
     unused = await in_thread(lambda: sorted(with_code, key=lambda each: alphabetical(each.name)))
     # Drawing a QR code takes a few milliseconds, so a large field prints in batches.
     return await context.page(
-        "paper/codes", rows=listing(request, unused, 60, lambda e: (e.number, [e.name]))
+        "paper/codes", rows=await listing(request, unused, 60, lambda e: (e.number, [e.name]))
     )
 
 

@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from turnlog.infra.scheduling import in_thread
 from turnlog.services.http.paging import whole_number
 from turnlog.services.http.requests import HttpRequest
 from turnlog.services.runtime.collation import base_letters
@@ -21,16 +22,19 @@ class Listing(Struct, Generic[T], frozen=True):
     """Before the search."""
 
 
-def listing(
+def _found(rows: list[T], sought: str, known_by: Callable[[T], tuple[int, Iterable[str]]]) -> list[T]:
+    folded = base_letters(sought)
+    return [row for row in rows if str(known_by(row)[0]) == sought] or [
+        row for row in rows if any(folded in base_letters(name) for name in known_by(row)[1])
+    ]
+
+
+async def listing(
     request: HttpRequest, rows: Iterable[T], size: int, known_by: Callable[[T], tuple[int, Iterable[str]]]
 ) -> Listing[T]:
     """The page that `?page=` names, of the rows that `?q=` finds: by their number, or else by a name."""
     every, sought = list(rows), request.query_params.get("q", "").strip()[:100]
-    kept, folded = every, sought and base_letters(sought)
-    if sought:
-        kept = [row for row in every if str(known_by(row)[0]) == sought] or [
-            row for row in every if any(folded in base_letters(name) for name in known_by(row)[1])
-        ]
+    kept = await in_thread(_found, every, sought, known_by) if sought else every
     pages = max(1, -(-len(kept) // size))
     page = min(max(1, whole_number(request.query_params.get("page"), "page")), pages)
     return Listing(kept[(page - 1) * size : page * size], sought, page, pages, len(every))
