@@ -57,9 +57,10 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
         # What exists now lives for good, and is not scanned again. The young generations are kept small
         # enough to scan in a few milliseconds, and the old one, which holds the caches, is seldom scanned.
+        # The youngest holds what 64 commands have under way: at 2,000, scanning that took 5% of their CPU.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(2000, 3, 5000)
+        gc.set_threshold(5000, 1, 3000)
         gc.enable()
         sys.setswitchinterval(_GIL_SECONDS)
         self._on_ready()

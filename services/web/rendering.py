@@ -1,6 +1,7 @@
 """Turns a template into a page, with the headers that every page has."""
 
 from base64 import b64encode
+from collections.abc import MutableMapping
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
@@ -61,7 +62,13 @@ def _headers() -> dict[str, str]:
     return _HEADERS | {"content-security-policy": _POLICY.format(import_map=f"sha256-{digest}")}
 
 
-TEMPLATES = Environment(
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A copy, since none changes. Jinja's own chain is slow, and is searched whole at each import."""
+        return {**self.globals, **(d or {})}
+
+
+TEMPLATES = _Templates(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
     auto_reload=False,
