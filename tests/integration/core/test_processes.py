@@ -46,8 +46,10 @@ def test_nobody_loses_the_time_for_which_the_server_was_down(start_server):
     casual, _ = start_match(server)
     timed, players = start_match(server, clock={"move_seconds": 4, "max_timeouts": 1})
     with stranger(server).feed(f"/v1/matches/{timed['id']}/feed") as feed:
+        # A stop ends a feed wherever it is, and its headers come before its history has been read.
+        assert list(islice(feed, timed["version"]))[-1]["data"]["hash"] == timed["hash"]
         assert server.stop() == 0
-        assert len(list(feed)) == timed["version"]
+        assert list(feed) == []
     stopped = time.time()
     time.sleep(max(4, GAP_MS / 1000))
     server.start()
