@@ -41,8 +41,10 @@ def test_ctrl_c_leaves_no_process_and_neither_it_nor_sigkill_loses_anything(on_i
     assert not [line for line in command_lines(processes).values() if token in line]
 
     with httpx.stream("GET", f"{server.url}{before_ctrl_c}/feed", timeout=60) as feed:
+        lines = feed.iter_lines()
+        assert any(line.startswith("data:") for line in lines)
         assert server.stop(signal.SIGINT) == 0
-        assert b"data:" in feed.read(), "The feed ends in good order."
+        assert list(lines)[-1] == "", "The feed ends in good order."
     assert not living(processes)
     assert server.log().splitlines() == [
         f"Turnlog is ready at {server.url}",
