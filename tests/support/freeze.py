@@ -15,7 +15,7 @@ from tests.support.api import admin, stranger
 from tests.support.example_game import EXAMPLE, install_pig
 from tests.support.history import back_up, play_a_day, play_format_2
 from tests.support.receiver import Receiver
-from tests.support.release import FIXTURES, addresses, command_line, dump, mid_play, python_names
+from tests.support.release import FIXTURES, addresses, command_line, dump, mid_play, python_names, since_1_1
 from tests.support.seated_days import DAYS, record_of
 from tests.support.server import Server
 from tests.support.stores import shared_stores
@@ -62,7 +62,8 @@ def freeze_release(server, folder):
     }
     with Receiver(503, script=[204, 204]) as receiver:
         notes = mid_play.leave_in_mid_play(server, receiver)
-        assert addresses.missing_pages(admin(server), notes["pages"]) == []
+        notes["since-1.1"] = newer = since_1_1.leave_in_mid_play(server)
+        assert addresses.missing_pages(admin(server), notes["pages"] + newer["pages"]) == []
         parts["database"] = notes | {"owed": mid_play.leave_duties_and_kill(server)}
     dump.write(server.database_url, folder / "database.sql.gz")
     for name, part in parts.items():

@@ -6,22 +6,8 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.support.api import Caller, new_player, stranger
-from tests.support.release import addresses
+from tests.support.release import addresses, cut_to
 from tests.support.waiting import eventually
-
-SENTENCES = {"text"}
-"""These are not in the log, and may be improved."""
-
-
-def cut_to(old, new):
-    """`new` without the fields that `old` lacks, and with `old`'s sentences."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {
-            key: old[key] if key in SENTENCES else cut_to(old[key], new[key]) for key in old if key in new
-        }
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(cut_to, old, new))
-    return new
 
 
 def assert_finished_by_play(upgraded, match):

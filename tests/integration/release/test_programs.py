@@ -23,7 +23,8 @@ def python(*arguments, cwd, env=None):
     return done.stdout
 
 
-def test_every_route_takes_and_gives_what_it_did(release, server):
+def test_every_route_takes_and_gives_what_it_did(release, start_server, tmp_path):
+    server = start_server(env=install_pig(tmp_path, shutil.copytree(release / "pig", tmp_path / "pig")))
     assert openapi.breaks(frozen(release, "openapi"), stranger(server).get("/openapi.json")) == []
 
 

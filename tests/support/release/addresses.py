@@ -15,6 +15,16 @@ PAGES = (
     *(f"/tournaments/{{tournament}}{page}" for page in _OF_TOURNAMENT),
 )
 """People bookmark these, and print them as QR codes."""
+PAGES_SINCE_1_1 = (
+    *("/set-up", "/check/offline", "/invitation", "/seasons", "/rules/liars-dice", "/rules/goofspiel"),
+    *(f"/moderation{page}" for page in ("", "/players", "/invitations", "/log")),
+    *("/matches/{match}/dossier", "/tournaments/{tournament}/crosstable"),
+    *("/embed/matches/{match}", "/embed/matches/{match}/replay", "/embed/tournaments/{tournament}"),
+    *(
+        f"/seasons/{{season}}{page}"
+        for page in ("", "/ratings", "/evenings", "/members", "/members/{member}")
+    ),
+)
 
 
 def missing_pages(caller, pages):

@@ -25,7 +25,7 @@ def write(database_url, path):
 
 
 def load(path, database_url, webhook_url):
-    """Keys and sign-in codes are as young as when it was dumped, and webhooks go to `webhook_url`."""
+    """Whatever expires is as young as when it was dumped, and webhooks go to `webhook_url`."""
 
     async def run():
         connection = await asyncpg.connect(database_url)
@@ -33,7 +33,9 @@ def load(path, database_url, webhook_url):
             await connection.execute(gzip.decompress(path.read_bytes()).decode())
             age = "(SELECT now() - to_timestamp(at / 1000.0) FROM public.heartbeat)"
             await connection.execute(f"UPDATE public.receipts SET created_at = created_at + {age}")
-            await connection.execute(f"UPDATE public.sign_in_codes SET expires_at = expires_at + {age}")
+            for table in ("public.sign_in_codes", "public.invitations"):
+                if await connection.fetchval("SELECT to_regclass($1)", table):
+                    await connection.execute(f"UPDATE {table} SET expires_at = expires_at + {age}")
             await connection.execute("UPDATE public.webhooks SET url = $1", webhook_url)
         finally:
             await connection.close()

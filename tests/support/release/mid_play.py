@@ -2,7 +2,7 @@
 
 import secrets
 
-from tests.support.api import admin, new_player, play, start_match, stranger
+from tests.support.api import admin, each_moves, new_player, play, start_match, stranger
 from tests.support.hall import Hall
 from tests.support.release.addresses import PAGES
 from tests.support.waiting import eventually
@@ -73,7 +73,7 @@ def leave_duties_and_kill(server):
     ada = new_player(server)
     delayed, players = start_match(server, spectator_delay_seconds=2)
     bots = ada.post("/v1/matches", _terms("bump-it-up", seats=2) | {"options": {"max_rounds": 1}})
-    players[1].resign(delayed)
+    players[1].resign(each_moves(delayed, players))
     ada.post(f"/v1/matches/{bots['id']}/bots", {"level": "random"})
     server.kill()
     return {"bots": f"/v1/matches/{bots['id']}", "result": delayed["id"], "winner": players[0].id}
@@ -107,7 +107,7 @@ def _matches(server, players):
         eventually(lambda match=match: ada.match(match)["to_act"] == [0])
         matches[f"{game}-bots"] = match
 
-    rated = play(start_match(server, "shape-up", players=players)[0], players, 2)
+    rated = each_moves(start_match(server, "shape-up", players=players)[0], players)
     matches["finished"] = players[1].resign(players[2].resign(rated))
     matches["private"] = begun(private=True)
     matches["delayed"] = begun(spectator_delay_seconds=MINUTES)

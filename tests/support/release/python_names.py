@@ -6,10 +6,12 @@ import pkgutil
 import msgspec
 
 PUBLIC = {
-    "turnlog.services.client": ("Client", "Refused", "Match", "Result", "Event"),
+    "turnlog.services.client": ("Client", "Refused", "Match", "Result", "Event", "Alarm"),
     "turnlog.domain.chain": ("Event",),
     "turnlog.domain.chance": ("Chance",),
     "turnlog.domain.games.game": ("Game", "Action", "RESERVED_PREFIXES"),
+    "turnlog.domain.games.turn_based": ("TurnBasedGame", "TurnState", "TurnStarted", "TURN_EVENTS"),
+    "turnlog.domain.games.picture": ("Picture", "Box", "Line", "Label", "seat_colour", "disc", "die"),
     "turnlog.domain.games.conformance": ("CHECKS",),
     "turnlog.domain.games.registry": ("find_game",),
     "turnlog.domain.refusals": ("IllegalAction", "Malformed"),
@@ -56,10 +58,15 @@ def _described(thing):
     return {"kind": kind, "parameters": _parameters(thing)}
 
 
+def _written(default):
+    """A function's `repr` holds its address, which differs from run to run."""
+    return "a function" if inspect.isfunction(default) else repr(default)
+
+
 def _parameters(thing):
     return [
         {"name": each.name, "kind": each.kind.name}
-        | ({} if each.default is each.empty else {"default": repr(each.default)})
+        | ({} if each.default is each.empty else {"default": _written(each.default)})
         for each in inspect.signature(thing).parameters.values()
     ]
 
