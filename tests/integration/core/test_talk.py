@@ -108,7 +108,8 @@ def test_a_feed_stops_carrying_the_spectators_once_its_watcher_sits_down(server)
     ada, ben, cy = (new_player(server, name) for name in ("Ada", "Ben", "Cy"))
     match = ada.join(ada.post("/v1/matches", {"game": "bump-it-up", "seats": 2}))
     with feed_of(ben, match) as bens, feed_of(cy, match) as cys:
-        next_named(bens, "talk")
+        for events in (bens, cys):  # What is said before this comes as part of it.
+            next_named(events, "talk")
         say(cy, match, "Sit down, Ben.")
         assert next_named(bens, "talk-message")["text"] == "Sit down, Ben."
         ben.join(match)

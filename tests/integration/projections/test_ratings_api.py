@@ -79,7 +79,7 @@ def test_a_match_that_ends_before_each_seat_has_moved_is_unrated_and_counts_in_i
     assert (match["rated"], players[1].resign(match)["rated"]) == (True, False)
     hall.until_table(table, "finished")
     assert hall.points()[table["entrants"][0]] == 1
-    assert [each["marks"] for each in past(players[0], players[0])] == [["unrated"]]
+    assert [each["marks"] for each in eventually(lambda: past(players[0], players[0]))] == [["unrated"]]
     assert (hall.match(table)["rated"], entries(server, players)) == (False, [])
 
 
@@ -101,9 +101,11 @@ def test_guests_who_resign_buy_no_rank_and_a_round_robin_establishes_its_players
 
 
 def test_a_history_and_a_rating_series_are_paged_newest_first(server, pair):
-    ada = pair[0]
-    played = [won_by_first(server, pair)["id"] for _ in range(3)]
-    eventually(lambda: tally(server, pair) == [("Ada", 3, 3), ("Bo", 3, 0)] and len(past(ada, ada)) == 3)
+    ada, played = pair[0], []
+    for count in (1, 2, 3):  # One by one, since ratings follow the order in which jobs publish the results.
+        played.append(won_by_first(server, pair)["id"])
+        eventually(lambda count=count: tally(server, pair) == [("Ada", count, count), ("Bo", count, 0)])
+    eventually(lambda: len(past(ada, ada)) == 3)
     for path, rows, key in (("matches", "matches", "id"), ("ratings/bump-it-up", "points", "match_id")):
         first = ada.get(f"/v1/players/me/{path}", limit=2)
         second = ada.get(f"/v1/players/me/{path}", limit=2, cursor=first["next"])
@@ -167,7 +169,7 @@ def test_a_strike_takes_a_cheats_matches_from_everyones_ratings_until_it_is_lift
     everyone, path = [ada, bo, cheat], f"/v1/players/{cheat.id}/strike"
     won_by_first(server, [cheat, ada])
     won_by_first(server, pair)
-    eventually(lambda: len(entries(server, everyone)) == 3)
+    eventually(lambda: len(entries(server, everyone)) == 3 and len(past(ada, ada)) == 2)
     before = entries(server, everyone)
 
     for _ in range(2):
