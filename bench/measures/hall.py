@@ -1,6 +1,7 @@
 """A round is published to 1,000 phones that follow their event, against 100."""
 
 import asyncio
+import re
 import time
 from functools import partial
 from typing import Any
@@ -15,18 +16,22 @@ from tests.support.server import Server
 
 SMALL, LARGE = 100, 1000
 _PATIENCE_SECONDS = 60
+_OWN_TABLE = re.compile(rb'event: own-table\ndata: {"round":(\d+),"table":(\d+)}')
 
 
 class _Phone:
-    """Does as an entrant's page does: follows the feed, and fetches itself again when told of a round."""
+    """Does as an entrant's page does: shows the table that its feed tells it, and fetches itself again."""
 
     def __init__(self, tournament_id: str, joined: Any) -> None:
-        self._feed_path = f"/v1/tournaments/{tournament_id}/feed?after=now&tables=false"
+        self._feed_path = f"/v1/tournaments/{tournament_id}/feed?after=now&tables=false&own_table=true"
         self._page = f"/tournaments/{tournament_id}/entrants/{joined['id']}".encode()
         self._token, self._told = joined["token"], asyncio.Event()
         self._http, self._feed = Http(), Chunks(self._hear)
+        self._table, self.told_at = (0, 0), 0.0
 
     def _hear(self, message: bytes) -> None:
+        if told := _OWN_TABLE.search(message):
+            self._table, self.told_at = (int(told[1]), int(told[2])), time.perf_counter()
         if b'"round-published"' in message:
             self._told.set()
 
@@ -38,17 +43,19 @@ class _Phone:
         await self._told.wait()
         self._told.clear()
         page = await self._http.request(b"GET", self._page, bearer(self._token))
-        if b"Round %d \xc2\xb7 seat" % round not in page:
-            raise Failed(f"A phone was not shown its table in round {round}.")
+        shown = b"Round %d \xc2\xb7 seat" % round in page and b">Table %d<" % self._table[1] in page
+        if not shown or self._table[0] != round:
+            raise Failed(f"A phone was not told and shown one table in round {round}.")
 
     def close(self) -> None:
         self._http.close()
         self._feed.close()
 
 
-async def _event(testbed: Testbed, server: Server, size: int) -> tuple[Figure, Figure, Figure]:
+async def _event(testbed: Testbed, server: Server, size: int) -> tuple[Figure, ...]:
     subject = f"{size:,} phones"
     waits, cpu = Figure("Until all have their table", subject, "s"), Figure("CPU for a round", subject, "s")
+    pages = Figure("Until all have their whole page", subject, "s")
     staff = Figure("The director's desk meanwhile", subject, "s")
     director = await Http().connect(server.port)
     token = (await director.post("/v1/players", {"name": "The director"}))["token"]
@@ -79,7 +86,8 @@ async def _event(testbed: Testbed, server: Server, size: int) -> tuple[Figure, F
         answered = time.perf_counter()
         await asyncio.wait_for(seated, _PATIENCE_SECONDS)
         if round > 1:  # The first has no standings to explain.
-            waits.add(time.perf_counter() - began)
+            pages.add(time.perf_counter() - began)
+            waits.add(max(phone.told_at for phone in phones) - began)
             used = meter.each(size)
             cpu.add((used.server + used.postgres) * size / 1e6, used)
             staff.add(answered - asked)
@@ -88,7 +96,7 @@ async def _event(testbed: Testbed, server: Server, size: int) -> tuple[Figure, F
             await send(b"PUT", f"{path}/rounds/{round}/tables/{table['number']}/result", places)
     for each in (director, *phones):
         each.close()
-    return waits, cpu, staff
+    return waits, cpu, pages, staff
 
 
 async def measure(testbed: Testbed) -> list[Finding]:

@@ -4,7 +4,7 @@ It reads in the log's order, so two numbers resume it however many tables there 
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from turnlog.domain.chain import Entry, encode
 from turnlog.domain.match.delay import LIVE, Delay
 from turnlog.domain.refusals import StaleVersion
 from turnlog.domain.talk import room_stream
+from turnlog.domain.tournament.events import RoundPublished
 from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tournaments import events_after, position_at
@@ -52,6 +53,8 @@ class _Page(NamedTuple):
     """The last version of each stream that this reading met, sent or held back."""
     more: bool
     due_at: int | None
+    own_tables: Mapping[str, bytes]
+    """A frame for each player, with their table in the latest round, if the page publishes one."""
 
 
 class _Matches(NamedTuple):
@@ -70,6 +73,18 @@ def _matches_of(state: Tournament) -> _Matches:
                 if each is rounds[-1] or not table.done:
                     found.live.add(match_id)
     return found
+
+
+def _own_tables(state: Tournament) -> dict[str, bytes]:
+    """A hall's phones get these at once, while their pages are rendered one after another."""
+    round = state.played[-1]
+    return {
+        entrant.player: b'event: own-table\ndata: {"round":%d,"table":%d}\n\n' % (round.number, table.number)
+        for table in round.tables.values()
+        if not table.done
+        for entrant in (state.entrants[each] for each in table.entrants)
+        if entrant.player and entrant.status == "active"
+    }
 
 
 class TournamentFeeds:
@@ -124,9 +139,9 @@ class TournamentFeeds:
         return Cursor(version, await position_at(self._log.database, tables, shown))
 
     async def frames(
-        self, subscription: Subscription, watch: FeedOptions, cursor: Cursor
+        self, subscription: Subscription, watch: FeedOptions, cursor: Cursor, player: str | None = None
     ) -> AsyncIterator[bytes | None]:
-        """Server-sent events, and None for a heartbeat."""
+        """Server-sent events, and None for a heartbeat. `player` is told their table in each new round."""
         yield b"id: %d.%d\n\n" % cursor
         read: dict[str, int] = {}
         followed_at, announcements = 0, room_stream("announcements", watch.tournament_id)
@@ -135,7 +150,7 @@ class TournamentFeeds:
             page = await self._read_shared(watch, cursor)
             cursor, read = page.cursor, read | page.read
             if page.frames:
-                yield page.frames
+                yield page.own_tables.get(player or "", b"") + page.frames
             if page.state.version != followed_at:
                 followed_at = page.state.version
                 if await self._follow(subscription, watch, page.state):
@@ -219,7 +234,10 @@ class TournamentFeeds:
                     else Cursor(cursor.version, position)
                 )
                 frames.append(b"id: %d.%d\ndata: %b\n\n" % (*cursor, line))
-        return _Page(state, b"".join(frames), cursor, read, more or len(due) == PAGE, due_at)
+        own_tables: Mapping[str, bytes] = {}
+        if state.played and any(entry.envelope.type == RoundPublished.type for _, entry in due):
+            own_tables = await self._calculator.view(state, (), _own_tables, state)
+        return _Page(state, b"".join(frames), cursor, read, more or len(due) == PAGE, due_at, own_tables)
 
     async def _render(
         self,

@@ -50,6 +50,26 @@ def test_entrants_with_no_account_join_by_code_check_in_report_and_confirm(serve
     expect(bo.locator("#seat")).to_contain_text("Dropped out")
 
 
+def test_a_phone_shows_its_table_until_a_slow_page_has_come(server, new_page):
+    hall, held = Hall(server, 2), []
+    hall.claim()
+    page = sign_in(new_page(**PHONE), hall.players[hall.ids[0]])
+    page.clock.install()
+    page.goto(f"{server.url}/tournaments/{hall.id}/entrants/{hall.ids[0]}")
+    page.route(page.url, lambda route: held.append(route))
+    with page.expect_request(page.url):
+        hall.publish(1)
+    expect(page.locator("#toasts")).to_have_text("Round 1: you are at table 1")
+    page.clock.fast_forward(5000)
+    expect(page.locator("#toasts")).to_have_text("Round 1: you are at table 1")
+    expect(page.locator("#seat")).to_contain_text("You are in")
+    page.route(page.url, lambda route: route.continue_())
+    for route in held:
+        route.continue_()
+    expect(page.locator("#seat")).to_contain_text("Table 1")
+    expect(page.locator("#toasts")).to_be_empty()
+
+
 def test_a_draft_and_the_staffs_pages_are_kept_from_everyone_else(server):
     hall = Hall(server, 4)
     hall.put("/rounds/1"), hall.claim(hall.entrants[0])

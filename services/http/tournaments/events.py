@@ -47,6 +47,7 @@ async def tournament_feed(
     tables: Annotated[bool, Parameter(description="Whether to carry the events of its matches too.")] = True,
     include: Include = None,
     announcements: Annotated[bool, Parameter(description="Adds the named event `announcements`.")] = False,
+    own_table: Annotated[bool, Parameter(description="Adds the named event `own-table`.")] = False,
 ) -> ASGIResponse:
     """Server-sent events of the tournament and of all its tables. `Last-Event-ID` overrules `after`."""
     feeds, after = request.services.feeds, _feed_start(request.header(b"last-event-id") or start)
@@ -59,7 +60,8 @@ async def tournament_feed(
     async def frames(subscription: Subscription) -> AsyncIterator[bytes]:
         if announcements:
             yield await feeds.talk.follow_announcements(subscription, tournament_id)
-        async for frame in feeds.tournaments.frames(subscription, watch, cursor):
+        player = viewer_id if own_table else None
+        async for frame in feeds.tournaments.frames(subscription, watch, cursor, player):
             yield frame or HEARTBEAT
 
     access = request.access(viewer, feeds.tournaments.required_role(watch, viewer_id))

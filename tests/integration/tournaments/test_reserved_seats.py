@@ -1,4 +1,4 @@
-"""`/v1/turns?include=seats`, and the bot of the manual in a tournament."""
+"""The feeds that call an entrant to their seat, and the bot of the manual in a tournament."""
 
 import asyncio
 import re
@@ -38,6 +38,31 @@ def test_an_entrant_is_told_of_their_seat_and_of_the_end(server):
             {"tournament_id": hall.id, "tournament_name": "Open"},
         )
         assert next(plain)["event"] in ("turn", "ended")
+
+
+def own_tables(caller, hall, **params):
+    """Those that the feed tells of, from its start to the latest event."""
+    told, version = [], hall.get()["version"]
+    with caller.feed(f"{hall.path}/feed", **params) as feed:
+        while (frame := next(feed))["data"].get("version") != version:
+            told += [frame] if "event" in frame else []
+    return told
+
+
+def test_an_entrant_who_asks_is_told_their_own_table_and_nobody_else_is(server):
+    hall = Hall(server, 5)
+    hall.claim()
+    hall.put("/rounds/1")
+    assert own_tables(hall.players[hall.ids[0]], hall, own_table=True) == []
+    round = hall.post("/rounds/1/publish")
+    for table in round["tables"]:
+        for player in map(hall.players.get, table["entrants"]):
+            told = {"event": "own-table", "data": {"round": 1, "table": table["number"]}}
+            assert (own_tables(player, hall, own_table=True), own_tables(player, hall)) == ([told], [])
+    assert own_tables(player, hall, own_table=True, after=hall.get()["version"] - 1) == [told]
+    hall.result(table)
+    for nobody in (player, hall.players[round["byes"][0]], hall.director, hall.public):
+        assert own_tables(nobody, hall, own_table=True) == []
 
 
 def test_a_seat_is_withdrawn_with_its_round(server):

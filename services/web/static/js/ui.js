@@ -4,11 +4,15 @@ import { $, h, svg } from "./dom.js";
 import { Problem } from "./problem.js";
 import { forPeople } from "./refusals.js";
 
-/** @param {string} text @param {"good" | "warn" | "bad"} [kind] */
-export function toast(text, kind = "good") {
+/**
+ * @param {string} text
+ * @param {"good" | "warn" | "bad"} [kind]
+ * @param {Promise<unknown>} [until] It stays for a few seconds, and longer while this is pending.
+ */
+export function toast(text, kind = "good", until = Promise.resolve()) {
   const note = h("p", { class: `notice ${kind}` }, text);
   $("#toasts").append(note);
-  setTimeout(() => note.remove(), kind === "good" ? 3000 : 7000);
+  setTimeout(() => until.then(() => note.remove()), kind === "good" ? 3000 : 7000);
 }
 
 /**

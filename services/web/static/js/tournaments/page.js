@@ -6,6 +6,7 @@ import { onEachRefresh, refreshSoon, serverNow } from "../live/refresh.js";
 import { pageData } from "../page-data.js";
 import { withQuery } from "../query.js";
 import { showAnnouncements } from "../talk/announcements.js";
+import { toast } from "../ui.js";
 import { clockTime } from "../words.js";
 import "../live/forms.js";
 import "../live/lists.js";
@@ -26,6 +27,11 @@ const named = {
     const desk = find("#announcing");
     if (desk && desk.dataset.state !== `${told.current?.id ?? ""} ${Number(told.talk_on)}`) refreshSoon();
   },
+  /** @param {{ round: number, table: number }} told In a large hall this comes seconds before the page. */
+  "own-table"({ round, table }) {
+    const shown = new Promise((resolve) => document.addEventListener("refreshed", resolve, { once: true }));
+    toast(`Round ${round}: you are at table ${table}`, "good", shown);
+  },
 };
 
 if (!data.past) {
@@ -36,6 +42,7 @@ if (!data.past) {
     tables,
     include: boards ? "match" : null,
     announcements: !isEmbedded(),
+    own_table: Boolean(find("#tab-me")),
   };
   let connections = 0;
   // The page is fetched again on reconnecting, so the events that were missed need no replay.
