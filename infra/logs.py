@@ -4,7 +4,6 @@ import json
 import logging
 import re
 import sys
-from contextlib import suppress
 from types import TracebackType
 from typing import Any
 from urllib.parse import unquote
@@ -34,9 +33,11 @@ class _ScrubbedStderr:
             text = text.replace(secret, HIDDEN)
         if "://" in text:
             text = _URL_PASSWORD.sub(lambda found: (found[1] or found[3]) + HIDDEN, text)
-        with suppress(OSError, ValueError):  # A closed terminal or a full disk must not fail a command.
+        try:
             sys.stderr.write(text)
             sys.stderr.flush()
+        except (OSError, ValueError):
+            pass  # A closed terminal or a full disk must not fail a command.
 
     def msg(self, line: str) -> None:
         self.write(line + "\n")

@@ -25,17 +25,19 @@ _viewers_queues: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = We
 _THREADS = {False: ThreadPoolExecutor(1, "commands"), True: ThreadPoolExecutor(1, "viewers")}
 
 
-_committing: list[None] = []
-
-
-@contextmanager
-def committing() -> Iterator[None]:
+class Committing:
     """A commit takes the loop several turns. Long work holds back meanwhile, or each would cost a slice."""
-    _committing.append(None)
-    try:
-        yield
-    finally:
-        _committing.pop()
+
+    under_way = 0
+
+    def __enter__(self) -> None:
+        self.under_way += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.under_way -= 1
+
+
+committing = Committing()
 
 
 @contextmanager
@@ -64,7 +66,7 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
         if time.perf_counter() - began > SLICE_SECONDS:
             await give_way()
             for _ in range(_MOST_WAITS_FOR_COMMITS):
-                if _committing:
+                if committing.under_way:
                     await asyncio.sleep(SLICE_SECONDS)
             began = time.perf_counter()
         yield item

@@ -55,8 +55,12 @@ class Clocks(Struct, frozen=True, gc=False):
 
     def first_deadline(self, control: TimeControl) -> tuple[int, int] | None:
         """The time at which a running clock runs out first, and its seat."""
-        deadlines = [(self.since + self.seats[seat].left(control), seat) for seat in self.running]
-        return min(deadlines) if deadlines else None
+        first = None
+        for seat in self.running:
+            deadline = self.since + self.seats[seat].left(control), seat
+            if first is None or deadline < first:
+                first = deadline
+        return first
 
 
 def fresh_clocks(control: TimeControl, seats: int) -> Clocks:

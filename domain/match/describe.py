@@ -85,6 +85,8 @@ def describe(
     game: AnyGame, event: Event, names: Sequence[str], numbering: Numbering, *, typed: bool = False
 ) -> str:
     """With `typed`, the dice are a scorer's, and the seed decides nothing."""
+    if event.type not in ev.ENGINE_EVENTS:
+        return game.describe(event, names)
     match event:
         case ev.MatchCreated(_, terms) if terms.scoresheet:
             dice = "The dice and cards are the scorer's word" if typed else "The server rolls the dice"
@@ -154,7 +156,7 @@ def describe(
             return f"{names[seat]} calls the arbiter about {subject_name(numbering, version)}."
         case ev.RulingMade(ruling, _, authority):
             return f"{_ARBITERS[authority]} rules: {_RULINGS[ruling]}."
-    return game.describe(event, names)
+    raise TypeError(f"{event.type} has no sentence.")
 
 
 def rule_behind(game: AnyGame, event: Event) -> str:

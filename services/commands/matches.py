@@ -199,11 +199,14 @@ class MatchCommands:
         self, match: Match, by: str, batch: MatchBatch, not_before: int = 0
     ) -> Change[Match] | None:
         """Decide the batch, loading the past state for a rewind and drawing any new seed."""
-        after, entries, seeds, past = match, list[Entry](), list[Seed](), dict[int, Match]()
+        after = match
+        entries: list[Entry] = []
+        seeds: list[Seed] = []
+        past: dict[int, Match] = {}
         seed, _ = self._seeds.get(match.commitment) or await self._load_seed(match.commitment)
-        earlier = [
-            (self._seeds.get(each) or await self._load_seed(each))[0] for each in match.earlier_commitments
-        ]
+        earlier = []
+        for commitment in match.earlier_commitments:
+            earlier.append((self._seeds.get(commitment) or await self._load_seed(commitment))[0])
         for given in batch.commands:
             command = command_for(after, by, given) if isinstance(given, SentAction) else given
             for version in (recalled := versions_recalled(match, by, command)):

@@ -19,6 +19,9 @@ from turnlog.services.http.matches import play_action
 from turnlog.services.http.requests import BODY_SECONDS, SLOW_BODY, CallerConnection
 from turnlog.services.schemas.matches import ActionRequest
 
+BODY_ARRIVED = "body_arrived"
+"""In a scope's state once the server has the whole body. Reading it then needs no timer, at 3% of a move."""
+
 _PATH = re.compile(r"/v1/matches/(m_\w+)/commands")
 _ROUTE = "/v1/matches/{match_id}/commands"
 _MOST_BYTES = 4096
@@ -31,8 +34,7 @@ async def dispatch(app: Litestar, scope: Scope, receive: Receive, send: Send) ->
     scope["litestar_app"], scope["path_template"] = app, _ROUTE
     scope["path_params"] = {"match_id": found[1]}
     try:
-        async with asyncio.timeout(BODY_SECONDS):
-            message = await receive()
+        message = await (receive() if BODY_ARRIVED in scope["state"] else _in_time(receive))
     except TimeoutError:
         return await problems.refuse(scope, send, Malformed(SLOW_BODY))
     if (read := _parse_command(message)) is None:
@@ -54,6 +56,11 @@ def _is_small(scope: Scope) -> bool:
         if name == b"content-length":
             return len(value) < 10 and value.isdigit() and int(value) <= _MOST_BYTES
     return False
+
+
+async def _in_time(receive: Receive) -> ReceiveMessage:
+    async with asyncio.timeout(BODY_SECONDS):
+        return await receive()
 
 
 def _parse_command(message: ReceiveMessage) -> tuple[object, ActionRequest] | None:

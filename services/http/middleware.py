@@ -26,12 +26,11 @@ _PROBES = ("/healthz", "/readyz", "/metrics")
 _LOGGED_PARAMETERS = ("match_id", "tournament_id", "player_id")
 """Any other part of an address may be a code, so the log gets the route's pattern."""
 
-logger = structlog.get_logger()
-
 
 class Middleware:
     def __init__(self, app: Litestar) -> None:
         self.app = app
+        self._logger = structlog.get_logger().bind()  # Or each line would go through a lazy proxy.
         self._in_flight = {False: 0, True: 0}
         """Viewers are counted apart, so that no crowd of them has a command refused."""
         self._arriving_bytes = 0
@@ -89,7 +88,7 @@ class Middleware:
                     ]
                 if viewer and not FOR_VIEWER.get() and (credentials := _credentials(scope)):
                     self._staff[credentials] = True  # A query found that out. Next time they do not queue.
-                _log(scope, message.get("status", 101), began)
+                self._log(scope, message.get("status", 101), began)
             await send(message)
 
         self._in_flight[viewer] += 1
@@ -122,6 +121,20 @@ class Middleware:
         services: Services = self.app.state["services"]
         services.limits.spend(BY_ADDRESS, (scope.get("client") or ("",))[0])
 
+    def _log(self, scope: Scope, status: object, began: float) -> None:
+        if status == 200 and scope["path"] in _PROBES:
+            return
+        line = {
+            "method": scope.get("method", "WEBSOCKET"),
+            "route": scope.get("path_template"),
+            "status": status,
+            "ms": round((time.perf_counter() - began) * 10_000) / 10,
+        }
+        for name, value in (scope.get("path_params") or {}).items():
+            if name in _LOGGED_PARAMETERS:
+                line[name] = str(value)[:20]
+        self._logger.info("request", **line)
+
 
 def _credentials(scope: Scope) -> int:
     """Tells one caller from another with no look-up, or is 0. It orders the queue, and grants nothing."""
@@ -145,17 +158,3 @@ async def _headers_only(app: Litestar, scope: Scope, receive: Receive, send: Sen
             await send({"type": "http.response.body", "body": b"", "more_body": False})
 
     await app(as_get, receive, sending)
-
-
-def _log(scope: Scope, status: object, began: float) -> None:
-    if status == 200 and scope["path"] in _PROBES:
-        return
-    parameters = scope.get("path_params") or {}
-    logger.info(
-        "request",
-        method=scope.get("method", "WEBSOCKET"),
-        route=scope.get("path_template"),
-        status=status,
-        ms=round((time.perf_counter() - began) * 1000, 1),
-        **{name: str(parameters[name])[:20] for name in _LOGGED_PARAMETERS if name in parameters},
-    )

@@ -1,7 +1,6 @@
 """Makes the views of a match that has passed the filter, with the names and reasons that lie beside it."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -50,5 +49,7 @@ class MatchRenderer:
         if explained := [read_event(match.game, e) for e in entries if e.envelope.type in _WITH_REASON]:
             hashes = [e.reason_hash for e in explained if isinstance(e, ev.DisputeRaised | ev.RulingMade)]
             reasons = {text.id: text.body for text in (await self._log.texts(hashes)).values()}
-        views = partial(event_views, match, entries, names or await self.names(match), reasons, viewpoint)
-        return await in_thread(views) if len(entries) > _RENDERED_ON_THE_LOOP else views()
+        given = match, entries, names or await self.names(match), reasons, viewpoint
+        if len(entries) > _RENDERED_ON_THE_LOOP:
+            return await in_thread(event_views, *given)
+        return event_views(*given)

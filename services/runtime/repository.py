@@ -166,7 +166,7 @@ class Repository(ABC, Generic[S]):
     def _earns_checkpoint(self, entries: Sequence[Entry]) -> bool:
         if entries[-1].envelope.version % self.checkpoint_every < len(entries):
             return True
-        return any(entry.envelope.type == self.checkpoint_after for entry in entries)
+        return self.checkpoint_after in [entry.envelope.type for entry in entries]
 
     def _keep(self, state: S) -> None:
         kept = self._checkpoints.get(state.id, [])

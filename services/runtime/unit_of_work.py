@@ -152,7 +152,7 @@ class UnitOfWork(Generic[S]):
                 return Committed(state, ()) if self._fresh else None
             # A write with no entries keeps the key, if the stream is still as it was.
             change = Change(Append([Write(state.id, (), state.version, state.hash)]), state)
-        with committing():
+        with committing:
             return await self._writer.commit(change, self._key)
 
     async def refuse(self, refusal: Refusal) -> Committed[S] | None:

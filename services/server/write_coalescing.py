@@ -10,6 +10,7 @@ from typing import Any, cast
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from turnlog.services.http.direct_write import WRITE_NOW
+from turnlog.services.http.fast_command import BODY_ARRIVED
 
 MOST_HELD_BYTES = 16 * 1024
 """More goes out at once, so that the transport can still pause a writer whose reader has stalled."""
@@ -55,6 +56,10 @@ class CoalescingProtocol(HttpToolsProtocol):
         self._coalescing = coalescing = CoalescingTransport(transport)
         self.app_state = self.app_state | {WRITE_NOW: coalescing.write_now}
         super().connection_made(cast("asyncio.Transport", coalescing))
+
+    def on_message_complete(self) -> None:
+        self.scope["state"][BODY_ARRIVED] = True
+        super().on_message_complete()
 
     def on_response_complete(self) -> None:
         self._coalescing.flush()  # An answer need not wait for the others of its turn.

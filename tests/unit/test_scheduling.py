@@ -127,7 +127,7 @@ async def test_long_work_holds_back_while_a_command_commits_but_is_not_starved(m
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
     assert [each async for each in scheduling.paced("a")] == ["a"]
     assert waits == [0]
-    with scheduling.committing():
+    with scheduling.committing:
         assert [each async for each in scheduling.paced("b")] == ["b"]
     assert waits == [0, 0, -1, -1, -1, -1, -1]
 

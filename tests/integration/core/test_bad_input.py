@@ -1,11 +1,13 @@
 import json
 import selectors
 import socket
+import sys
 from contextlib import ExitStack
 
 import pytest
 
 from tests.support.api import admin, new_player, start_match, stranger
+from tests.support.server import Server
 from tests.support.waiting import eventually
 from turnlog.domain.refusals import RateLimited
 from turnlog.infra.postgres.database import own_connection
@@ -138,6 +140,28 @@ def test_slow_senders_keep_nobody_out(server):
         slow[-1].sendall(body[5:])
         assert status_of(slow[-1]) == 201
         assert new_player(server).id
+
+
+IMPATIENT = """
+from turnlog.services.http import requests
+requests.BODY_SECONDS = 0.2
+from turnlog.services.cli.app import main
+main()
+"""
+
+
+def test_a_body_that_never_comes_is_refused_even_after_one_that_came(settings, tmp_path):
+    with (
+        Server(settings, tmp_path, program=(sys.executable, "-c", IMPATIENT)) as server,
+        ExitStack() as stack,
+    ):
+        server.start()
+        for path in ("/v1/players", "/v1/matches/m_any/commands"):
+            head = f"POST {path} HTTP/1.1\r\nHost: x\r\nConnection: close\r\nContent-Length: 2\r\n\r\n"
+            connection = begin_post(stack, server, path, 2, b"[]" + head.encode())
+            first, second = connection.makefile("rb").read().split(b"HTTP/1.1 400")[1:]
+            assert b"Expected `object`" in first
+            assert b"did not arrive" in second
 
 
 def test_unfinished_bodies_hold_only_so_much_memory(server):
