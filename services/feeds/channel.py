@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from turnlog.domain.chain import Entry
+from turnlog.domain.chain import Entry, encode
 from turnlog.domain.match.delay import Delay
 from turnlog.infra.background import keep_going, woken
 from turnlog.infra.postgres.log import Log
@@ -59,6 +59,11 @@ class Burst:
 
 def _as_server_sent(burst: Burst) -> bytes:
     return b"".join(b"id: %d\ndata: %b\n\n" % each for each in enumerate(burst.lines, burst.first))
+
+
+def named_event(name: bytes, data: object) -> bytes:
+    """A server-sent event with no id, so that `Last-Event-ID` stays that of the feed's own events."""
+    return b"event: %b\ndata: %b\n\n" % (name, encode(data))
 
 
 class Listener(Protocol):

@@ -2,10 +2,10 @@
 
 from collections.abc import AsyncIterator, Sequence
 
-from turnlog.domain.chain import Entry, encode
+from turnlog.domain.chain import Entry
 from turnlog.domain.match.delay import LIVE
 from turnlog.domain.talk import TALK_EVENTS, MessageRemoved, MessageSent, room_stream
-from turnlog.services.feeds.channel import Source
+from turnlog.services.feeds.channel import Source, named_event
 from turnlog.services.feeds.hub import Hub
 from turnlog.services.feeds.subscription import Subscription
 from turnlog.services.queries.talk import Reader, TalkQueries
@@ -13,11 +13,6 @@ from turnlog.services.queries.visibility import reads_spectators
 from turnlog.services.runtime.matches import MatchRepository
 from turnlog.services.runtime.rooms import RoomRepository
 from turnlog.services.runtime.shared_reads import SharedReads
-
-
-def _frame(name: bytes, data: object) -> bytes:
-    """It has no id, so `Last-Event-ID` stays that of the feed's own events."""
-    return b"event: %b\ndata: %b\n\n" % (name, encode(data))
 
 
 class TalkFeeds:
@@ -38,7 +33,7 @@ class TalkFeeds:
         for stream, delay in rooms.items():
             source = Source(stream, delay, "talk", self._render_messages)
             self._hub.follow(subscription, source, heads[stream], heads[stream])
-        yield _frame(b"talk", await self._queries.latest(reader, heads))
+        yield named_event(b"talk", await self._queries.latest(reader, heads))
         if table := match.terms.table:
             yield await self.follow_announcements(subscription, table.tournament_id)
         while True:
@@ -68,7 +63,7 @@ class TalkFeeds:
 
     async def _announcements(self, stream: str) -> tuple[int, bytes]:
         room = await self._rooms.head(stream)
-        return room.version, _frame(b"announcements", await self._queries.announcements_in(room))
+        return room.version, named_event(b"announcements", await self._queries.announcements_in(room))
 
     async def _render_announcements(self, entries: Sequence[Entry], live: bool) -> list[bytes]:
         _, frame = await self._announcements(entries[0].envelope.stream)
@@ -80,9 +75,9 @@ class TalkFeeds:
         for entry in entries:
             match TALK_EVENTS.read(entry.envelope):
                 case MessageRemoved(message_id):
-                    frames.append(_frame(b"talk-removed", {"id": message_id}))
+                    frames.append(named_event(b"talk-removed", {"id": message_id}))
                 case MessageSent(message_id) if message_id in messages:
-                    frames.append(_frame(b"talk-message", messages[message_id]))
+                    frames.append(named_event(b"talk-message", messages[message_id]))
                 case _:
                     frames.append(b"")
         return frames

@@ -17,7 +17,7 @@ from turnlog.domain.tournament.state import Tournament
 from turnlog.infra.postgres.log import Log
 from turnlog.infra.postgres.tournaments import events_after, position_at
 from turnlog.infra.scheduling import give_way
-from turnlog.services.feeds.channel import LISTENERS_PER_YIELD, PAGE, Source, unrendered
+from turnlog.services.feeds.channel import LISTENERS_PER_YIELD, PAGE, Source, named_event, unrendered
 from turnlog.services.feeds.hub import Hub
 from turnlog.services.feeds.matches import MatchFeeds
 from turnlog.services.feeds.rights import RequiredRole
@@ -79,7 +79,7 @@ def _own_tables(state: Tournament) -> dict[str, bytes]:
     """A hall's phones get these at once, while their pages are rendered one after another."""
     round = state.played[-1]
     return {
-        entrant.player: b'event: own-table\ndata: {"round":%d,"table":%d}\n\n' % (round.number, table.number)
+        entrant.player: named_event(b"own-table", {"round": round.number, "table": table.number})
         for table in round.tables.values()
         if not table.done
         for entrant in (state.entrants[each] for each in table.entrants)

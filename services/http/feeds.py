@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from turnlog.domain.chain import encode
 from turnlog.domain.refusals import Refusal
+from turnlog.services.feeds.channel import named_event
 from turnlog.services.feeds.subscription import Subscription
 from turnlog.services.http import problems
 from turnlog.services.http.bodies import as_type, read_json
@@ -83,7 +84,7 @@ async def turn_feed(
             if turn is None:
                 yield HEARTBEAT
             else:
-                yield b"event: %b\ndata: %b\n\n" % (turn[0].encode(), encode(turn[1]))
+                yield named_event(turn[0].encode(), turn[1])
 
     labels = [seat_label(player.id), member_label(player.id)] if include else [seat_label(player.id)]
     return EventStream(feeds.hub, request.address, frames, request.access(player), labels)
